@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The functions with which a test program controls the simulator.
- * libcrocus-sim.so is preloaded and not linked, so look them up with
+/* The functions with which a test program controls the simulator, a library
+ * that imitates an Intel GPU and its i915 kernel driver. That library,
+ * libcrocus-sim.so, is preloaded and not linked, so look the functions up with
  * dlsym(RTLD_DEFAULT, ...). common/options.h describes the options, and
  * common/sim.h how the simulator is built.
  */
@@ -22,14 +23,15 @@ int crocus_sim_set(const char *options);
  *
  * 4096 bytes are enough. The members are:
  *
- * - device, gpu_ns: the device's name, and the GPU time since it started.
+ * - device, gpu_ns: the device's name, and the time on the simulated GPU's
+ *   clock since the device started.
  * - stream_open, stream_enabled: whether the i915 perf stream, the descriptor
  *   that turns the GPU's counters on, is open and enabled.
  * - uuid, set, stream_ctx: the uuid and name of the stream's metric set
  *   (configuration of the counters), and the context that it was opened for (0
  *   for the whole GPU).
- * - stream_held: true if new batches of the stream's context cannot be
- *   preempted.
+ * - stream_held: true if the stream has turned preemption off for new batches
+ *   of its context.
  * - active_subslices: the number of subslices (groups of shader cores) that the
  *   stream leaves powered.
  * - stream_open_ns, stream_open_total_ns: the real time for which this stream,
@@ -41,19 +43,20 @@ int crocus_sim_set(const char *options);
  *   querying metric sets counts as a perf ioctl.
  * - sysfs_opens: how often a file of the device in /sys or /proc was opened by
  *   its absolute path.
- * - perf_file_opens: how many of sysfs_opens were for the `metrics` folder, the
- *   frequency files or the sysctls.
+ * - perf_file_opens: how many of sysfs_opens were for i915's list of metric
+ *   sets (the `metrics` folder), its GPU frequency files or its sysctls.
  * - bos, mappings, contexts: how many buffers, mappings and contexts exist.
  * - bo_bytes, peak_bo_bytes: the buffers' present and highest total size.
  * - batches, command_bytes, queued_batches: the batches submitted, their total
  *   size, and how many have not finished.
  * - stalls, rpcs, draws, dispatches, blits, preemptions, resets, violations:
- *   how many have happened. A stall is a command that makes the command
- *   streamer wait for earlier draws, and an rpc is an MI_REPORT_PERF_COUNT.
- *   A violation is something that would hang a real GPU or give wrong values.
+ *   how many have happened. A stall is a command that makes the GPU wait for
+ *   earlier draws before it reads further commands. An rpc is an
+ *   MI_REPORT_PERF_COUNT, the command that writes the counters to memory. A
+ *   violation is something that would hang a real GPU or give wrong values.
  * - gpu_busy_ns: the GPU time spent in batches.
- * - idle_at_monotonic_ns: the CLOCK_MONOTONIC time at which the queue last
- *   became empty.
+ * - idle_at_monotonic_ns: the CLOCK_MONOTONIC time at which the GPU last ran
+ *   out of queued work.
  * - charged_open_ns, charged_enable_ns, charged_close_ns: the total delay that
  *   the simulator added to opening, enabling and closing streams, to imitate
  *   the time that the real kernel takes.

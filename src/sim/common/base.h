@@ -19,8 +19,8 @@
 #define COUNT_OF(a)  (sizeof(a) / sizeof((a)[0]))
 #define BIT(n)       (UINT64_C(1) << (n))
 
-/* A time that never comes. It is later than every real time, so it stands for
- * "no event is due" and for "no deadline".
+/* A time that never comes. It is later than every real time, so it is used to
+ * mean "no event is due" or "no deadline".
  */
 #define NEVER UINT64_MAX
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GPU time is computed from CLOCK_MONOTONIC: it is the GPU time of the last
- * clock_restart(), plus the real time since then multiplied by the speed.
+/* The simulated GPU's clock is derived from CLOCK_MONOTONIC. Its reading, the
+ * "GPU time", is the value that clock_restart() last set, plus the real time
+ * since that call multiplied by the speed factor given in that call.
  */
 
 #include "common/clock.h"

@@ -27,8 +27,9 @@ uint64_t clock_to_monotonic_ns(uint64_t gpu_ns);
 uint64_t ticks_in(uint64_t duration_ns, uint64_t rate_hz);
 uint64_t ticks_duration_ns(uint64_t ticks, uint64_t rate_hz);
 
-/* Returns the GPU's timestamp at that GPU time, as a 64-bit count of ticks that
- * does not wrap as the real register does.
+/* Returns the GPU's timestamp, in ticks, at the moment when the simulated GPU's
+ * clock reads gpu_ns. Unlike the real timestamp register, the result has 64
+ * bits and does not wrap.
  */
 uint64_t clock_ticks(uint64_t gpu_ns);
 uint64_t clock_timestamp_register(uint64_t gpu_ns);

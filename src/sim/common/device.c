@@ -13,8 +13,9 @@
 
 /* The GPU models that can be simulated. From Gen11 the timestamp's rate depends
  * on the crystal on the board, so there are entries with both common rates (12
- * and 19.2 MHz) for Gen11 and for Gen12. The i965's timestamp runs at the rate
- * of its "hrawclk" clock, which is a quarter of its 800 MHz bus.
+ * and 19.2 MHz) for Gen11 and for Gen12. The timestamp of the i965 chip runs at
+ * 200 MHz, a quarter of the rate of its 800 MHz bus; the kernel calls that
+ * clock "hrawclk".
  */
 /* clang-format off */
 static const struct device devices[] = {

@@ -12,9 +12,11 @@
 
 enum device_flag {
    DEVICE_LLC = 1 << 0,
-   /* The GPU's GuC firmware schedules its work. Without this flag, the kernel
-    * does. That changes the context ids in the GPU's counter records, and when
-    * a batch that cannot be preempted times out.
+   /* Firmware on the GPU, called the GuC, decides which batch runs next.
+    * Without this flag, the kernel decides. The flag affects two things in the
+    * simulator: the context ids that the GPU writes next to its counter values,
+    * and the time at which a batch that cannot be preempted is reset for
+    * running too long.
     */
    DEVICE_GUC = 1 << 1,
    /* The kernel refuses relocations, pread and pwrite, as it does on GPUs newer
@@ -47,8 +49,9 @@ struct device {
    /* The generation times 10, as in Mesa: 75 is Gen7.5. */
    unsigned verx10;
 
-   /* The shader cores (EUs) are grouped into subslices, and those into slices.
-    * From Gen12, "subslice" here means what Intel calls a dual subslice.
+   /* The size of the GPU. Its shader cores (EUs) are grouped into subslices,
+    * and the subslices into slices. From Gen12, each subslice counted here is a
+    * pair of subslices, which Intel calls a dual subslice.
     */
    unsigned slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
    unsigned min_mhz, max_mhz;

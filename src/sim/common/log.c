@@ -92,9 +92,10 @@ log_end(void)
 {
    fputs("}\n", sim.log);
 
-   /* Flush here, at the end of a line, before the buffer can fill up in the
-    * middle of one. Several processes may append to the same file, and their
-    * lines must not mix.
+   /* Flush a buffer that is more than half full now, at the end of a line.
+    * Otherwise stdio could flush it in the middle of a later line, and that
+    * line could get mixed up with the lines of other processes that append to
+    * the same file.
     */
    if (__fpending(sim.log) > LOG_BUFFER_B / 2)
       log_flush();

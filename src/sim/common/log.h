@@ -7,8 +7,8 @@
  * A line is in the file by the time the program's call into the simulator
  * returns. Every event has `event`, `pid` and `ns`. `ns` is the time on the
  * simulated GPU's clock. In the events config_*, context_* and
- * allocation_failed it can lag, because those do not bring the simulation up to
- * date first.
+ * allocation_failed that time can be too early, because the simulator logs
+ * these events without first simulating the GPU up to the present.
  *
  * The OA unit is the GPU's hardware for performance counters, a report is its
  * record of all their values, and a metric set is a configuration of it. The
@@ -18,20 +18,21 @@
  *
  * - device: name, chipset, pci_id, verx10, slices, subslices, eus,
  *   threads_per_eu, min_mhz, max_mhz, timestamp_hz, subslice_mask (in the
- *   layout that Intel's XML expects), revision, driver.
+ *   layout that Intel's counter equations expect), revision, driver.
  * - draw, dispatch, blit, foreign (another process's work): COUNTS,
  *   duration_ns, vertices, primitives, fragments, groups, subslices, bottleneck
  *   (vertex, fragment, compute, sampler or memory). A blit is a 2D command, or
  *   a draw of rectangles with which the driver copies or clears.
  * - rpc (the GPU ran MI_REPORT_PERF_COUNT): TOTALS, id, address, written (the
- *   report goes to memory), zeroed (on Gen12, the context's own counter unit
- *   was off).
+ *   report goes to memory), zeroed (the report's counters are 0, because
+ *   Gen12's per-context counters were off for this context).
  * - timestamp (the GPU wrote a timestamp): TOTALS, address, value.
  * - batch_begin: TOTALS, submit_ns, held (the batch cannot be preempted).
  * - batch_end: TOTALS, completed (the batch ran to its end).
  * - preempt: TOTALS, cause (rival, preempt, timeslice, priority or heartbeat).
  * - resume (a preempted batch runs again): TOTALS.
- * - resubmit (the running context got more work): TOTALS, full (the context was
+ * - resubmit (more work was queued for the running context, so the kernel
+ *   submitted that context to the GPU again): TOTALS, full (the context was
  *   fully reloaded). It is logged only with the option resubmit_report or
  *   lite_restore.
  * - config_add (a metric set's registers, a "config", were uploaded to the
@@ -46,7 +47,7 @@
  *   charged_ns (the delay that the simulator added to the call), monotonic_ns.
  * - stream_refused (opening the stream failed): errno.
  * - report_lost, overflow, buffer_lost, malformed (the stream lost or corrupted
- *   OA reports): ticks.
+ *   OA reports): ticks (the GPU's timestamp).
  * - context_create: ctx, handle.
  * - context_destroy: ctx.
  * - reset (of the GPU): batch and ctx (0 unless the program caused it), cause,
@@ -58,9 +59,10 @@
  *   latest batch).
  * - exit: state, as crocus_sim_state() gives it.
  *
- * COUNTS are what one piece of work adds. TOTALS are true sums since the device
- * started: they never wrap, and do not include the start values that OA reports
- * and registers have. Both have these members:
+ * COUNTS are what one draw, dispatch or blit adds to the counters. TOTALS are
+ * the counters' true sums since the device started. They start at 0 and never
+ * wrap, unlike the values in OA reports and registers, to which the simulator
+ * adds an offset. Both COUNTS and TOTALS have these members:
  *
  * - batch, ctx: the serial numbers of the batch and its context. They start at
  *   1 and are never reused. 0 stands for another process.
@@ -74,8 +76,9 @@
  * - uuid, set: the loaded config, or null. `set` is the symbol of Intel's
  *   metric set with the same registers, or "unknown".
  * - counting: false while the global counters stand still, so that work adds
- *   nothing to their totals. They do so on Haswell while the stream is for
- *   another context, and on Gen12 unless the OA unit writes periodic reports.
+ *   nothing to their totals. They stand still on Haswell while a context other
+ *   than the stream's is running, and on Gen12 unless the OA unit writes
+ *   periodic reports.
  * - stats: the context's pipeline statistics: ia_vertices, ia_primitives,
  *   vs_invocations, hs_invocations, ds_invocations, gs_invocations,
  *   gs_primitives, cl_invocations, cl_primitives, ps_invocations (four per
@@ -98,15 +101,18 @@
  *   its report command.
  * - oa-restarted: The OA unit restarted between the submission of a batch and
  *   its report command. Enabling the stream restarts it, and so does a read
- *   after a real overflow.
+ *   after its buffer of reports has filled up (but not after a loss that the
+ *   option lose_buffer fakes).
  * - no-stall: Counters were read without waiting for earlier draws, so the
  *   values miss some work.
- * - no-sync: On Haswell, counters were read after a stall but without an
- *   end-of-pipe sync, so they miss the end of the last draw.
- * - open-timeout: On adl or rpl, a stream was opened for a context that stayed
- *   busy for 0.5 s. A real GPU would then write to freed kernel memory.
- * - demoted: Gen7's command parser refused a register or command, so the batch
- *   ran without its register writes.
+ * - no-sync: On Haswell, counters were read after a stall but without the
+ *   stronger wait called an end-of-pipe sync, so they miss the end of the last
+ *   draw.
+ * - open-timeout: On the devices adl and rpl, a stream was opened for a context
+ *   that stayed busy for 0.5 s. A real GPU would then write to freed kernel
+ *   memory.
+ * - demoted: The kernel's check of batches on Gen7 (the command parser) refused
+ *   a register or command, so the batch ran without its register writes.
  * - privileged: A command used the global address space or, from Gen9, wrote a
  *   register of the OA unit.
  * - misaligned, out-of-bounds: A command's address was not aligned, or lay

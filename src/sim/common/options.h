@@ -12,8 +12,10 @@
  *
  * Permissions and the kernel:
  *
- * - paranoid=0|1 (0) sets dev.i915.perf_stream_paranoid. Distributions ship 1.
- * - max_sample_rate=HZ (100000) sets dev.i915.oa_max_sample_rate.
+ * - paranoid=0|1 (0) sets dev.i915.perf_stream_paranoid. With 1, which
+ *   distributions ship, most uses of the stream need a privilege.
+ * - max_sample_rate=HZ (100000) sets dev.i915.oa_max_sample_rate, the most
+ *   periodic reports per second that an unprivileged process may ask for.
  * - capable=1 gives the process CAP_PERFMON, and admin=1 gives it
  *   CAP_SYS_ADMIN, which also lets it read the count of whole-GPU resets. The
  *   process's real privileges are ignored.
@@ -21,8 +23,8 @@
  *   6.1 has 5.
  * - ring=BATCHES (1024) blocks submission while that many batches are queued.
  * - enable_cost=TIME (2ms) is the real time that enabling a stream takes.
- *   context_cost=TIME (50us) is the real time per context that opening or
- *   closing one takes on Gen8 to Gen11. Both are estimates.
+ *   context_cost=TIME (50us) is the real time that opening or closing a stream
+ *   takes on Gen8 to Gen11, for each context that exists. Both are estimates.
  * - fatal=1 aborts the program as soon as it does something that would hang a
  *   real GPU or give wrong values. log.h lists these violations.
  *
@@ -49,8 +51,8 @@
  *
  * Preemption, from Gen9:
  *
- * - rival=TIME adds another process that runs for this long after each time
- *   slice.
+ * - rival=TIME adds another process, which preempts the program's batch at the
+ *   end of each time slice and then runs for this long.
  * - timeslice=TIME (1ms) is how long a batch may run while another waits.
  * - heartbeat=TIME (2.5s) is the interval of the kernel's heartbeat, a periodic
  *   check that the GPU responds, which preempts long work.
@@ -58,18 +60,20 @@
  *   preempt_store=N preempts just before the Nth PIPE_CONTROL,
  *   MI_REPORT_PERF_COUNT or store to memory. Either preemption lasts for
  *   preempt_for=TIME (1ms).
- * - switch_report=at-once|late|via-idle (at-once) says when a preemption's OA
- *   report is written: at-once before the context switch, late after it.
- *   via-idle is like late, but adds an earlier OA report without a context id.
+ * - switch_report=at-once|late|via-idle (at-once) says when the GPU writes the
+ *   OA report that marks a preemption's context switch. With at-once it does so
+ *   before the time for the switch passes, and with late afterwards. via-idle
+ *   is like late, but the GPU first writes an extra OA report without a context
+ *   id, as if it had gone idle.
  * - lite_restore=TIME makes CTX_TIMESTAMP, a clock that runs only while its
- *   context is on the GPU, lose this much whenever the running context gets
- *   more work.
+ *   context is on the GPU, lose this much whenever another batch is submitted
+ *   to the context that is running.
  * - ctx_timestamp_hz=HZ sets the rate of CTX_TIMESTAMP on Gen11.
  *   ctx_timestamp_crystal=1 gives it the rate of the GPU's timestamp instead.
  *
  * Other processes:
  *
- * - foreign=TIME runs another process's work before each batch.
+ * - foreign=TIME runs another process's work for this long before each batch.
  * - desktop=N adds N context switches a second while the program's batches are
  *   not running, from Gen8. A 60 Hz desktop causes about 240.
  * - oa_held=1 makes opening the i915 perf stream fail with EBUSY, as if another
@@ -93,8 +97,9 @@
  * - report_delay=TIME delays the stream's OA reports.
  * - lose_buffer=N makes the next N reads of the stream find that its buffer has
  *   overflowed.
- * - malformed=zero-size|short|oversize|unknown-type|truncated corrupts the last
- *   record of the next read that returns an OA report.
+ * - malformed=zero-size|short|oversize|unknown-type|truncated acts on the next
+ *   read of the stream that returns an OA report, and corrupts the last report
+ *   in it.
  * - write_gap=TIME delays one kind of GPU write by this much real time, so that
  *   a polling program sees partial results. lands_last=post-sync|report
  *   (post-sync) chooses whether PIPE_CONTROL's writes or OA reports are
@@ -104,7 +109,7 @@
  * - reset=N hangs and resets the GPU after the Nth draw or dispatch from now,
  *   and reset_batch=N half-way through the Nth batch. The rest of that batch
  *   never runs. A non-recoverable context also loses its queued batches, and
- *   gets EIO.
+ *   its later submissions fail with EIO.
  * - foreign_reset=1 queues another process's batch that hangs. The program is
  *   not told of that reset.
  * - full_reset=1 resets the whole GPU now. A running batch starts again.
@@ -165,10 +170,10 @@ struct options {
    uint64_t reset, reset_batch;
    uint64_t fail_create, fail_map, fail_stream, fail_count, emfile_opens;
 
-   /* These options each choose between two ways in which the hardware might
+   /* The options below each choose between two ways in which the hardware might
     * behave, where the sources of Linux, Mesa and IGT (Intel's test suite) do
-    * not say which is true. The option unknowns=1 sets them all. For each, 1
-    * selects the behaviour that is harder for a driver to cope with.
+    * not say which is true. For each, 1 selects the behaviour that is harder
+    * for a driver to cope with. The option unknowns=1 sets them all to 1.
     *
     * A report is a record of all counter values, written by the counter
     * hardware (the OA unit). "RPC" is the command MI_REPORT_PERF_COUNT, which
@@ -186,11 +191,13 @@ struct options {
     *   another context's RPC hangs the GPU.
     * - idle_stops_clock: while a Haswell stream is open for one context,
     *   counters of clock cycles stop when the GPU is idle.
-    * - demoted_drops_writes: a batch that Gen7's command parser has made
-    *   unprivileged stores no registers and no reports, and cannot complete an
-    *   end-of-pipe sync (Haswell's full wait for earlier draws) by loading a
-    *   register.
-    * - oa_pointers_hidden: a batch reads Gen8's OA status, head and tail as 0.
+    * - demoted_drops_writes: if the kernel's check of batches on Gen7 has taken
+    *   away a batch's privileges, that batch stores no registers and no reports
+    *   to memory. Nor do its register loads complete an end-of-pipe sync
+    *   (Haswell's full wait for earlier draws).
+    * - oa_pointers_hidden: on Gen8, a batch reads 0 from the registers with the
+    *   OA unit's status and the read and write positions in its buffer of
+    *   reports.
     * - rpc_off_hangs: an RPC hangs the GPU if the OA unit is off. With 0 it
     *   writes nothing.
     * - newest_waits: the stream's newest OA report stays unreadable until
@@ -204,9 +211,9 @@ struct options {
     *   again, and the configurable counters (B and C) stop until a
     *   configuration is loaded again. The log then shows the configuration's
     *   name as "cleared".
-    * - stall_misses_statistics: Haswell's pipeline statistics miss work unless
-    *   an end-of-pipe sync precedes the read, as its OA reports do. crocus's
-    *   own GL queries use no such sync.
+    * - stall_misses_statistics: like Haswell's OA reports, its pipeline
+    *   statistics miss the end of the last draw unless an end-of-pipe sync
+    *   precedes the read. crocus's own GL queries use no such sync.
     * - a32_doubles: from Gen9, the option rates=worst raises the counters A32,
     *   A34 and A35 by 2 per clock cycle and subslice (group of shader cores),
     *   as on Gen8, and not by 1.
@@ -216,8 +223,9 @@ struct options {
     *   as 0.
     * - oag_clock_hidden: a batch reads Gen12's global clock, register 0xda90,
     *   as 0, but can read the B and C registers.
-    * - blank_clock_runs: the clock runs in the otherwise zeroed reports that
-    *   Gen12 writes in contexts other than the stream's.
+    * - blank_clock_runs: on Gen12, an RPC in a context other than the stream's
+    *   writes a running count of clock cycles, although its other counters are
+    *   0.
     * - ctx_timestamp_fast: on Gen11, CTX_TIMESTAMP, a clock that runs only
     *   while its context is on the GPU, ticks at 13.75 MHz, not 12.5.
     * - ctx_timestamp_jitter: a read of CTX_TIMESTAMP is up to 8 ticks old.
@@ -243,9 +251,10 @@ struct options {
 
 extern struct options options;
 
-/* Returns true if a simulator option that affects the next N calls applies to
- * this call, and then subtracts 1 from *remaining. The value NEVER stands for
- * "all calls", and is not decremented.
+/* Some simulator options affect the next N calls of some kind, for example by
+ * making them fail. *remaining is such an option's count of calls left. Returns
+ * true if the present call is affected, and then subtracts 1 from the count. A
+ * count of NEVER means "all calls", and is left unchanged.
  */
 static inline bool
 option_take(uint64_t *remaining)
@@ -257,8 +266,9 @@ option_take(uint64_t *remaining)
    return true;
 }
 
-/* Counts one call towards a simulator option that affects only the Nth call
- * from now. Returns true on the call that brings *countdown to 0.
+/* Some simulator options affect only the Nth call of some kind from now.
+ * *countdown is such an option's value, or 0 if the option is off. Counts the
+ * present call, and returns true if it is the Nth.
  */
 static inline bool
 option_due(uint64_t *countdown)

@@ -45,9 +45,10 @@ sim_append(void *array, size_t count, size_t element_B)
 }
 
 /* Zeroes a struct of simulator state that a forked child has inherited, so that
- * the child can start a simulated GPU of its own. What the struct points to is
- * not freed, so a copy of the struct is kept in a static list. That keeps the
- * memory reachable, and a leak checker does not blame the program under test.
+ * the child can start a simulated GPU of its own. The memory that the struct
+ * points to is not freed. To stop a leak checker from reporting that memory as
+ * a leak in the program under test, a copy of the struct is kept in a static
+ * list, through which the memory stays reachable.
  */
 void
 sim_abandon(void *state, size_t size_B)

@@ -2,11 +2,12 @@
 
 /* The simulator is a library that a program loads with LD_PRELOAD. It imitates
  * the i915 kernel driver and an Intel GPU, so that this project's code for
- * reading GPU counters can be tested on machines without one. It works below
- * the unchanged GL driver and shares nothing with the code under test, because
- * a test cannot catch a mistake that both sides share. Where the sources of
- * Linux, Mesa and IGT leave the hardware's behaviour open, it behaves in the
- * way that is hardest on a driver, or has an option to choose.
+ * reading GPU counters can be tested on machines without one. The GL driver
+ * runs on top of it unchanged. The simulator shares no code with the code under
+ * test, because a test cannot catch a mistake that is in both. Where the
+ * sources of Linux, Mesa and IGT (Intel's test suite) do not say how the
+ * hardware behaves, the simulator behaves in the way that is hardest on a
+ * driver, or has an option to choose.
  *
  * There are three layers, and each calls only those below it:
  *

@@ -24,9 +24,10 @@ checked_memory(const char *command, uint64_t address, unsigned size_B,
    return memory;
 }
 
-/* Returns true, and logs a driver mistake, if a command asks for the GPU's
- * global address space (GTT) on Gen7 or later. On those GPUs a program's batch
- * may use only its own address space.
+/* Returns true if the GPU command named `command` asks for the GPU's global
+ * address space (GTT) on Gen7 or later, where a program's batch may use only
+ * its own address space. The request is then logged as a mistake of the driver,
+ * and the caller must skip the command's memory access.
  */
 bool
 refuse_global_gtt(const char *command, bool wants_global)

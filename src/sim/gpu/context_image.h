@@ -40,10 +40,11 @@ struct shader_state {
 
    uint64_t kernel_offset;
 
-   /* `cost` has the shader's instruction counts, from which a draw's duration
-    * is estimated. This is the serial number of the batch during which they
-    * were counted, or 0 if the shader has been set again since. They are reused
-    * for the rest of that batch.
+   /* `cost` caches the shader's instruction counts, from which a draw's
+    * duration is estimated. scanned_batch is the serial number of the batch
+    * during which the instructions were counted, and `cost` is valid only for
+    * the rest of that batch. Binding a shader sets scanned_batch to 0, which
+    * invalidates `cost`.
     */
    uint64_t scanned_batch;
 
@@ -72,14 +73,15 @@ struct context_image {
    uint32_t topology;
 
    /* The size in pixels of the drawing rectangle, to which the GPU clips all
-    * rendering. It is 0 if the driver left the rectangle unbounded.
+    * rendering. `width` is 0 if the driver left the rectangle unbounded.
     */
    uint32_t width, height;
 
    uint32_t viewport_offset;
 
-   /* The GPU address of vertex buffer 0. The size of a blit is read from the
-    * vertices in it.
+   /* The GPU address of vertex buffer 0. The driver blits by drawing a
+    * rectangle, so the simulator reads the vertices in this buffer to find a
+    * blit's size.
     */
    uint64_t vertex_address;
 
@@ -113,10 +115,10 @@ struct hw_context {
    uint64_t totals[COUNTERS];
    uint64_t run_ns, preemptions;
 
-   /* The part of run_ns, the context's time on the GPU, that its CTX_TIMESTAMP
-    * register leaves out. The simulator option lite_restore adds to it, to
-    * imitate that register losing time when more work is queued for a running
-    * context.
+   /* The part of run_ns (the time that this context has spent on the GPU) that
+    * is missing from the context's own clock, the CTX_TIMESTAMP register. That
+    * register can lose time when more work is queued for a running context. The
+    * simulator option lite_restore imitates the loss by adding to this member.
     */
    uint64_t uncounted_ns;
 };

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A draw's counts are spread evenly over its duration, so counters that are
- * read in the middle of a draw show part of them.
+/* The simulated performance counters. What a draw adds to them is spread evenly
+ * over the draw's duration, so a reading in the middle of a draw includes only
+ * part of that draw.
  */
 
 #include "gpu/counters.h"
@@ -25,8 +26,9 @@ counters_are_counting(void)
           gpu.loaded_id == hw_context_id(counters.filter);
 }
 
-/* Adds `count` to one counter in the global totals and in the running context's
- * own totals. Either array may be NULL, and is then skipped.
+/* Adds `count` to element `counter` of two arrays of performance counters:
+ * `totals`, which covers the whole GPU, and `own`, which covers only the
+ * running context. Either array may be NULL, and is then skipped.
  */
 static void
 add(uint64_t *totals, uint64_t *own, unsigned counter, uint64_t count)
@@ -52,10 +54,12 @@ count_clocks(uint64_t duration_ns, uint64_t *totals, uint64_t *own)
    }
 }
 
-/* Adds a draw's counts bit by bit as the draw progresses. `whole` has what the
- * complete draw adds to each of `count` counters, and `share` (0 to 1) is how
- * far it has come. `counted` remembers what has been added so far, and the rest
- * that is now due goes into `totals` and `own`, either of which may be NULL.
+/* Adds a running draw's counts to the counters in step with its progress.
+ * `whole` has what the complete draw adds to each of `count` counters, and
+ * `share` (0 to 1) is the fraction of the draw that is done. `counted` has what
+ * earlier calls have added, and is updated. The difference is added to
+ * `totals`, the overall counters, and to `own`, those of the running context
+ * alone. Either of those two may be NULL.
  */
 static void
 count_share(const uint64_t *whole, uint64_t *counted, uint64_t *totals,
@@ -99,10 +103,11 @@ static void
 rebase(uint64_t *bias, const uint64_t *totals, bool to_zero)
 {
    for (unsigned i = 0; i < COUNTERS; i++) {
-      /* A counter of clock cycles starts 5 ms before its overflow, so that it
-       * overflows during a measurement. If it started only a few counts before,
-       * as all other counters do, it would overflow before the measurement
-       * began.
+      /* `lead` is how far below its overflow the counter starts. The aim is
+       * that it overflows during a test's measurement. A few counts are right
+       * for a counter that only work moves. A counter of clock cycles also runs
+       * while the GPU is idle, and would use up so few before the measurement
+       * began, so it gets 5 ms worth of cycles.
        */
       uint64_t lead =
          wiring_is_clock(&counters.loaded, i) ? options.mhz * 5000 : 16 + 3 * i;

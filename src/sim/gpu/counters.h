@@ -34,25 +34,29 @@ struct counters {
     */
    uint64_t clock_remainder;
 
-   /* The context id that the GPU now puts in its records of counter values (OA
-    * reports). It is INVALID_CONTEXT_ID while the GPU is idle.
+   /* The id of the running context, as the GPU writes it into each OA report
+    * (record of counter values). It is INVALID_CONTEXT_ID while the GPU is
+    * idle.
     */
    uint32_t context_id;
 
-   /* `configured` means that an i915 perf stream is open, and `enabled` that
-    * the counter hardware (the OA unit) is on.
+   /* `configured` is true while the program has an i915 perf stream open, the
+    * descriptor through which it sets up the counters. `enabled` is true while
+    * the counter hardware (the OA unit) is switched on.
     */
    bool configured, enabled;
    bool stopped_by_reset;
 
-   /* The timer that makes the GPU record its counters periodically is on.
-    * Gen12's global counters count only while that timer is on.
+   /* True if the timer that makes the GPU write its counter values to memory
+    * periodically is on. Gen12's GPU-wide counters count only while that timer
+    * is on.
     */
    bool periodic;
 
-   /* True if Gen12's second set of counters (OAR), which counts only one
-    * context's work, is on. That context, `filter`, is the one that the i915
-    * perf stream was opened for.
+   /* Besides its GPU-wide counters, Gen12 has a second set, called OAR, that
+    * counts the work of only one context. This is true while that set is on.
+    * The context that it counts is `filter`, the one that the program asked to
+    * measure.
     */
    bool oar_enabled;
 
@@ -65,20 +69,21 @@ struct counters {
 
    struct wiring loaded;
 
-   /* The values that the flex registers, which select the events that the
-    * shader cores count, had when the i915 perf stream was opened. Before Gen12
-    * a later change of configuration reaches only the stream's own context, so
-    * all others keep counting with these.
+   /* The "flex" registers select the events that the shader cores count. These
+    * are the values that they got when the i915 perf stream was opened. Before
+    * Gen12, each context has its own copy of these registers, and a later
+    * change of configuration updates only the context that the stream measures.
+    * All other contexts keep using the values stored here.
     */
    uint32_t open_flex[FLEX_REGISTERS];
 };
 
 extern struct counters counters;
 
-/* Returns false while the GPU-wide counters stand still. On Haswell they do so
- * while an i915 perf stream is open for one context and another context is
- * loaded. On Gen12 they do so unless both the counter hardware (the OA unit)
- * and its sampling timer are on.
+/* Returns false while the GPU-wide counters are stopped. On Haswell they stop
+ * if the program measures only one context (it opened its i915 perf stream for
+ * that context) and the GPU has switched to another. On Gen12 they stop unless
+ * both the counter hardware (the OA unit) and its sampling timer are on.
  */
 bool counters_are_counting(void);
 
@@ -92,18 +97,20 @@ void counters_count_until(uint64_t until_ns);
  */
 void counters_rebase(bool to_zero);
 
-/* Returns how much to subtract from a counter's reading, to imitate Haswell
- * missing the end of the last draw. `whole` is all that the draw added to that
- * counter. The result is a 64th of it, unless the batch has waited for the
- * draw's very end (an end-of-pipe sync). It is 0 in that case, while the draw
- * is still running, and on other GPUs.
+/* On Haswell, the counters miss the end of the last draw unless the batch has
+ * waited for it with an end-of-pipe sync, a stronger wait than an ordinary
+ * stall. Returns how much to subtract from a counter's reading to imitate that:
+ * a 64th of `whole`, which is all that the draw added to the counter. Returns 0
+ * if the batch has made that wait, if the draw is still running, or if the GPU
+ * is not Haswell.
  */
 uint64_t counters_unsynced_tail(uint64_t whole);
 
 /* Builds an OA report, the record of counter values that the GPU writes to
- * memory, from `raw`, an array of COUNTERS values. first_dword starts the
- * record: it is the id given by the command that asked for it, or else flags
- * that say why it was written.
+ * memory, from `raw`, an array of COUNTERS values. first_dword becomes
+ * report[0]. For a report that an MI_REPORT_PERF_COUNT command asked for, pass
+ * the id from that command. For any other, pass the flags that say why the GPU
+ * wrote the report.
  */
 void counters_fill_report(uint32_t report[REPORT_DWORDS], uint32_t first_dword,
                           const uint64_t *raw);
@@ -120,9 +127,10 @@ void counters_read(uint64_t raw[COUNTERS]);
 void counters_start_oar(bool at_zero);
 bool counters_oar_is_on(void);
 
-/* Fills `raw` with the values of Gen12's per-context counters (OAR), as the
- * running context sees them. In a context where OAR is off, the counters read
- * as 0.
+/* Fills `raw` with what the running context would read from Gen12's per-context
+ * counters (OAR). They are on for one context at most. Any other context reads
+ * them as 0, except that the simulator option blank_clock_runs gives it a
+ * running count of clock cycles.
  */
 void counters_read_oar(uint64_t raw[COUNTERS]);
 void counters_log(const uint64_t *values, const uint64_t *statistics);

@@ -39,9 +39,10 @@ command_length(uint32_t header, enum engine engine)
    case CLIENT_RENDER:
       if (engine == ENGINE_COPY)
          return 0;
-      /* These commands are one dword long and have no length field: all those
-       * of subtype 1 (bits 28:27) and, on the first Gen4 chip,
-       * 3DSTATE_VF_STATISTICS and PIPELINE_SELECT (0x6104).
+      /* These commands are one dword long and have no length field: all
+       * commands with the value 1 in the header's subtype field (bits 28:27),
+       * and the first Gen4 chip's versions of 3DSTATE_VF_STATISTICS and
+       * PIPELINE_SELECT. The opcode 0x6104 is that PIPELINE_SELECT.
        */
       if (bits(header, 28, 27) == 1 || opcode == STATE_GEN4_VF_STATISTICS ||
           opcode == 0x6104)

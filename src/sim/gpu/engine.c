@@ -84,9 +84,11 @@ engine_start(struct job *job)
    case JOB_CONFIG:
       job->ending = true;
       counters.loaded = *job->wiring;
-      /* The kernel silently skips all work of a context that it has banned for
-       * hanging the GPU. So if such a context was to load this counter
-       * configuration, the configurable counters are set to count nothing.
+      /* Here `hung` means that the job that loads this counter configuration
+       * belongs to a context that the kernel has banned for hanging the GPU.
+       * The kernel silently skips all work of a banned context, so the
+       * configuration never reaches the hardware. Imitate that by making the
+       * configurable counters count nothing.
        */
       if (job->hung)
          wiring_clear_mux(&counters.loaded);
@@ -152,7 +154,8 @@ engine_finish(struct job *job, bool idles)
    end_job(job, !job->hung);
    if (job->hung && job->context) {
       /* After a hang the kernel resets the context to its default state. On
-       * Gen12 that also turns off the context's own counter unit (OAR).
+       * Gen12 that also turns off the per-context counters (OAR), if this is
+       * the context that they measure (counters.filter).
        */
       context_image_init(&job->context->image);
       counters.oar_enabled &= job->context != counters.filter;
@@ -211,9 +214,11 @@ engine_suspend(struct job *job, uint64_t at_ns, const char *cause)
    gpu.job = NULL;
 
    /* A preemption costs two context switches: one to save this context, and one
-    * to restore it later. The time of both is added now. The simulator option
-    * switch_report decides whether it passes before or after the GPU records
-    * its counters for the switch to the next context.
+    * to restore it later. The time for both is charged here. When the next
+    * context is loaded, the GPU writes a record of its counters. With the
+    * simulator option switch_report=at-once, the time passes after that record,
+    * so it is left in gpu.save_ns for load() to add. Otherwise it passes before
+    * the record.
     */
    uint64_t switches_ns = 2 * context_switch_ns();
    bool at_once = options.switch_report == SWITCH_REPORT_AT_ONCE;

@@ -26,15 +26,16 @@ uint64_t engine_run(struct job *job, uint64_t limit_ns);
 
 /* Takes a finished or hung job (a batch or other work) off the simulated GPU.
  * Pass true for `idles` if the render engine has no other job to run straight
- * afterwards. The GPU then records its counters for a switch to "no context",
- * as real hardware does.
+ * afterwards. As real hardware does on going idle, the GPU then writes a record
+ * of its counters that has no context id.
  */
 void engine_finish(struct job *job, bool idles);
 
-/* Lets the running draw and the counters progress until the simulated GPU's
- * clock reads limit_ns. Returns when, on that clock, to call it again so that a
- * pending write of a PIPE_CONTROL or of counter values reaches memory on time,
- * or NEVER if none is pending.
+/* Simulates the running draw and the counters until the simulated GPU's clock
+ * reads limit_ns. The GPU's writes of PIPE_CONTROL results and of counter
+ * values reach memory after a delay. Returns the time on that clock at which
+ * this function must be called again for the next such write to arrive on time,
+ * or NEVER if no write is pending.
  */
 uint64_t engine_advance(uint64_t limit_ns);
 
@@ -52,9 +53,10 @@ void engine_resume(struct job *job);
 /* Imitates the kernel submitting the running context to the GPU again, as it
  * does when more work is queued for it. The batch keeps running, but simulator
  * options can give this two side effects: the context's own clock
- * (CTX_TIMESTAMP) loses time, and the GPU writes a record of its counters. From
- * Gen9, each resubmission after the first in a batch reloads the context, and
- * only then does that record name the context.
+ * (CTX_TIMESTAMP) loses time, and the GPU writes a record of its counters. That
+ * record has a valid context id only if the GPU fully reloads the context,
+ * which from Gen9 it does at every resubmission during a batch except the
+ * first.
  */
 void engine_resubmit(void);
 

@@ -7,8 +7,9 @@ enum {
    EU_SEND = 0x31,
    EU_SEND_CONDITIONAL = 0x32,
 
-   /* Gen9 to Gen11 have two more send opcodes: the split send (0x33), and this
-    * conditional form of it.
+   /* A shader accesses memory and textures with "send" instructions. Gen9 to
+    * Gen11 have two more opcodes for them: the split send (0x33), and the
+    * conditional split send, which is this value.
     */
    EU_SPLIT_SEND_CONDITIONAL = 0x34,
 

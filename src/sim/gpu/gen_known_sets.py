@@ -61,10 +61,13 @@ FIRST_WIRE = {"B": 0, "C": 8, "PERFCNT": 16}
 
 
 def wires(metric_set: Element) -> dict[int, str]:
-    """Guess what each configurable hardware counter counts under one of Intel's configurations.
+    """Guess what each configurable hardware counter counts under one of Intel's metric sets.
 
-    The guess comes from the name of the first metric whose equation reads the counter. Each is
-    returned as a C initializer of struct wire, keyed by the counter's index in known_set::wires.
+    `metric_set` is the XML element of one configuration of the counter hardware. Each of its
+    <counter> children is a named value, such as SamplerBusy, with an equation that reads hardware
+    counters. The guess for a hardware counter comes from looking up, in RULES, the name of the
+    first such value that reads it. Each guess is returned as a C initializer of struct wire, keyed
+    by the hardware counter's index in known_set::wires.
     """
     found: dict[int, str] = {}
     for counter in metric_set.iter("counter"):
@@ -110,7 +113,11 @@ def revisions(config: Element) -> tuple[int, int]:
 
 
 def mux_lists(metric_set: Element) -> list[str]:
-    """Return a C initializer for each alternative list of multiplexer registers, by priority."""
+    """Return C initializers for a metric set's lists of multiplexer register values.
+
+    The multiplexers choose what the counters count. A set can have several alternative lists, for
+    different chip revisions, and the result is sorted by their `priority` attribute.
+    """
     configs = metric_set.findall("register_config[@type='NOA']") or [Element("register_config")]
     return [
         "{{{}, {}, {}}}".format(register_list(config), *revisions(config))

@@ -84,10 +84,10 @@ struct job {
     */
    bool ending;
 
-   /* For a job that loads a counter configuration: true if that is part of
-    * opening an i915 perf stream. The choice of shader-core events then applies
-    * to every context, whereas before Gen12 a later load changes it only for
-    * the stream's own.
+   /* True for a job that loads a counter configuration as part of opening an
+    * i915 perf stream. Such a job selects, for every context, the events that
+    * the shader cores count. Before Gen12, a later load on the open stream
+    * changes that selection only for the context that the stream measures.
     */
    bool opens_stream;
 
@@ -110,8 +110,9 @@ struct job {
 
    const uint32_t *next, *end;
 
-   /* Where execution continues when a second-level batch (a called batch) ends.
-    * NULL outside such a batch.
+   /* A batch can call another batch like a subroutine (a second-level batch).
+    * While the called batch runs, these are the caller's next command and its
+    * end. Otherwise return_next is NULL.
     */
    const uint32_t *return_next, *return_end;
 
@@ -125,20 +126,22 @@ struct job {
    char uuid_at_submit[UUID_LENGTH + 1];
    uint64_t oa_restarts_at_submit;
 
-   /* The values that the simulator options draw_time, long_count and long_time,
-    * which force the duration of draws, had when the batch was submitted.
-    * Because these are copies, a test can change the options without waiting
-    * for the batch to run.
+   /* Copies of the simulator options draw_time, long_count and long_time, which
+    * force the duration of draws. They are taken when the batch is submitted,
+    * so that a test can change the options without affecting batches that are
+    * still queued.
     */
    uint64_t draw_time_ns, long_count, long_time_ns;
 
-   /* Nothing can preempt this batch, because it was submitted under a perf
-    * stream with the HOLD_PREEMPTION property.
+   /* True if nothing can preempt this batch. A program asks for that by opening
+    * its i915 perf stream, the descriptor that turns the counters on, with the
+    * HOLD_PREEMPTION property.
     */
    bool no_preempt;
 
-   /* The GPU time at which the option `preempt` or `preempt_store` makes
-    * another process preempt this batch, or NEVER.
+   /* The time on the simulated GPU's clock at which another process will
+    * preempt this batch because a test asked for that, with the simulator
+    * option `preempt` or preempt_store. NEVER if no such preemption is due.
     */
    uint64_t forced_preemption_ns;
    struct work suspended_work;
@@ -162,14 +165,16 @@ struct job {
 struct end_of_pipe {
    bool incomplete;
 
-   /* The memory that the last stalling PIPE_CONTROL since the draw wrote to, or
-    * NULL if there was no such command. Loading a register from it completes
-    * the wait for the draw.
+   /* The address written by the latest PIPE_CONTROL that waited for the last
+    * draw and also wrote to memory, or NULL if there has been none since that
+    * draw. When the batch loads a register from this address, Haswell counts
+    * the draw as completely finished.
     */
    const uint8_t *written;
 
-   /* The number of MI_STORE_DATA_IMM commands since `written` was set. Eight of
-    * them complete the wait for the draw.
+   /* The number of MI_STORE_DATA_IMM commands since the PIPE_CONTROL that set
+    * `written`. After eight of them, Haswell counts the last draw as completely
+    * finished.
     */
    unsigned stores;
 };
@@ -191,8 +196,9 @@ struct gpu {
     */
    uint64_t loaded_id;
 
-   /* The time for a preemption's context switches that has not passed yet. The
-    * next work to be put on the GPU starts this much later.
+   /* A delay that is left over from the last preemption: the time that saving
+    * and restoring the preempted context takes. The next job that is put on the
+    * GPU starts this much later.
     */
    uint64_t save_ns;
 
@@ -242,9 +248,11 @@ extern struct gpu gpu;
  */
 uint8_t *gpu_memory(uint64_t address, uint64_t size_B, uint64_t *available_B);
 
-/* Returns the struct that holds the pipeline statistics for the work that is
- * running. That is its context's own state, or gpu.shared_image if the work is
- * not the program's or if all contexts share their statistics.
+/* Returns the struct that holds the pipeline statistics of the work that the
+ * GPU is running. Normally that is the saved state of the work's context. It is
+ * gpu.shared_image if the work belongs to the kernel or to another process, or
+ * if the simulator option gen4_shared_statistics makes all contexts share their
+ * statistics.
  */
 struct context_image *statistics_image(void);
 
@@ -255,9 +263,10 @@ struct context_image *statistics_image(void);
 uint64_t gpu_job_limit_ns(uint64_t limit_ns);
 
 /* The simulator options `preempt` and `preempt_store` force a preemption at the
- * Nth draw or store from now. Call this for each such command, with *countdown
- * as the option's value. At the Nth, it arranges for another process to preempt
- * the running batch at the time at_ns on the GPU's clock.
+ * Nth draw or store from now. Call this for each such command, with `countdown`
+ * pointing at the option. At the Nth command, this function arranges for
+ * another process to preempt the running batch at the time at_ns on the GPU's
+ * clock.
  */
 void gpu_count_towards_preemption(uint64_t *countdown, uint64_t at_ns);
 void gpu_hang(const char *cause);

@@ -15,8 +15,9 @@
 #define PIXELS_PER_THREAD 16
 #define EU_EFFICIENCY     0.85
 
-/* With a depth buffer, 14% of the rasterized pixels are rejected before
- * shading: 10% by the hierarchical depth test and 4% by the early one.
+/* Estimates how many of a draw's pixels are shaded and written. With a depth
+ * buffer, the simulator assumes that 14% of the rasterized pixels are rejected
+ * before shading: 10% by the hierarchical depth test and 4% by the early one.
  */
 static void
 shade_pixels(const struct workload *work, struct activity *out)

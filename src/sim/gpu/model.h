@@ -43,8 +43,9 @@ enum signal {
    SIGNAL_CLOCK,
 
    /* The quantities from here to SIGNAL_MEMORY_BUSY are the clock cycles in
-    * which a part of the GPU is busy. SIGNAL_SAMPLER_LIMITS is those in which
-    * the shaders wait for the samplers.
+    * which a part of the GPU is busy. The exception is SIGNAL_SAMPLER_LIMITS,
+    * which counts the cycles in which the shaders wait for the texture
+    * samplers.
     */
    SIGNAL_BUSY,
    SIGNAL_FETCH_BUSY,
@@ -89,7 +90,8 @@ struct workload {
    uint64_t vertices, primitives, rasterized, groups;
 
    /* The number of shader threads in each stage. The caller leaves
-    * threads[STAGE_PS] at 0, and the model computes it.
+    * threads[STAGE_PS] at 0, and model_run() computes that number from the
+    * pixels that the draw covers.
     */
    uint64_t threads[STAGES];
 

@@ -21,10 +21,11 @@ oa_context_valid_bit(void)
    return sim.device->verx10 >= 90 ? BIT(16) : BIT(25);
 }
 
-/* Returns the id that stands for the context in the GPU's counter records, on a
- * GPU that its GuC firmware schedules. Such an id stays the same for the
- * context's life, so it is derived from the serial number. A NULL context
- * stands for the kernel's or another process's.
+/* Returns the id by which the GPU's records of counter values identify
+ * `context`, on a GPU whose work is scheduled by its GuC firmware. On such a
+ * GPU a context keeps one id for its whole life, so the id is derived from the
+ * context's serial number. Pass NULL for work of the kernel or of another
+ * process.
  */
 static uint32_t
 guc_context_id(const struct hw_context *context)
@@ -134,8 +135,8 @@ oa_trigger_report(enum reason reason)
    if (!counters.enabled || oa.overflowed || options.mute ||
        (!gen8 && reason != REASON_TIMER))
       return;
-   /* From Gen9, the kernel tells the GPU not to record its counters when the
-    * clock frequency changes.
+   /* The GPU can write a record of its counters whenever its clock frequency
+    * changes, but from Gen9 the kernel turns that feature off.
     */
    if (reason == REASON_CLOCK_RATIO && sim.device->verx10 >= 90)
       return;
@@ -193,8 +194,9 @@ oa_next_event_ns(void)
 }
 
 /* Imitates other programs using the GPU, for the simulator option `desktop`.
- * Calls alternately switch to another process's context and back to idle, and
- * the GPU records its counters at each switch.
+ * Every second call is a switch to another process's context, and the calls
+ * between are switches back to idle. The GPU writes a record of its counters at
+ * each switch.
  */
 static void
 switch_desktop_context(void)
@@ -203,11 +205,15 @@ switch_desktop_context(void)
    counters.context_id = INVALID_CONTEXT_ID;
 }
 
-/* Makes the GPU record its counters if a timer tick or an imitated context
- * switch is now due. The caller guarantees that the GPU's state will not change
- * before steady_until_ns. So if the GPU cannot record now (after a buffer
- * overflow, for example), all such events up to that time are skipped. When the
- * simulated clock runs fast, there would otherwise be millions that do nothing.
+/* Makes the GPU write a record of its counters if one is due now, for a tick of
+ * its sampling timer or for a context switch that the simulator option
+ * `desktop` imitates.
+ *
+ * The caller guarantees that the GPU's state will not change before
+ * steady_until_ns. If the GPU cannot write a record now (after its buffer has
+ * overflowed, for example), it therefore cannot until then either, and all the
+ * ticks or switches up to that time are skipped. With a fast simulated clock,
+ * there would otherwise be millions of them that do nothing.
  */
 void
 oa_fire_events(uint64_t steady_until_ns)

@@ -23,9 +23,10 @@ struct oa {
    bool start_at_zero, ever_enabled;
 
    /* How often the program has restarted the counter hardware, by enabling the
-    * i915 perf stream or by reading it after an overflow. If it changes between
-    * the submission of a batch and that batch's reading of the counters, the
-    * simulator logs a driver mistake.
+    * i915 perf stream or by reading it after an overflow. A driver must not
+    * restart the hardware between submitting a batch and that batch's reading
+    * of the counters. The simulator detects that mistake by comparing this
+    * number at the two moments.
     */
    uint64_t restarts;
 
@@ -41,10 +42,11 @@ struct oa {
 
    uint64_t first_report_ticks;
 
-   /* A ring buffer of `capacity` reports (records of all counter values).
-    * `head` is the number of reports that the kernel has consumed, and
-    * `written` the number that the GPU has produced. Both count from the last
-    * restart, and do not wrap.
+   /* The ring buffer that the GPU writes and the kernel reads. It has room for
+    * `capacity` reports (records of all counter values). `head` is the number
+    * of reports that the kernel has consumed, and `written` the number that the
+    * GPU has produced. Both count from the last restart of the counter
+    * hardware, and do not wrap.
     */
    uint8_t *buffer;
 
@@ -72,8 +74,8 @@ uint32_t oa_context_valid_bit(void);
  */
 uint32_t oa_filtered_context_id(void);
 
-/* Returns the period at which the GPU records its counters, or 0 if its timer
- * is off.
+/* Returns the interval at which the GPU's sampling timer makes it write its
+ * counter values to memory, or 0 if that timer is off.
  */
 uint64_t oa_period_ns(void);
 
@@ -96,11 +98,12 @@ void oa_schedule_desktop(uint64_t after_ns);
 void oa_reset(void);
 uint64_t oa_next_event_ns(void);
 
-/* Makes the GPU record its counters if that is due at gpu.now_ns, either for a
- * tick of its sampling timer or for a context switch that the simulator option
- * `desktop` imitates. The caller guarantees that the GPU's state will not
- * change before steady_until_ns, so that events which could record nothing are
- * skipped up to that time.
+/* Makes the GPU write a record of its counters if one is due at gpu.now_ns,
+ * either for a tick of its sampling timer or for a context switch that the
+ * simulator option `desktop` imitates. The caller guarantees that the GPU's
+ * state will not change before steady_until_ns. If no record can be written
+ * now, this function therefore saves time by skipping all ticks or switches up
+ * to then.
  */
 void oa_fire_events(uint64_t steady_until_ns);
 void oa_log_loss(const char *event);

@@ -41,9 +41,12 @@ pipe_control_waits_for_work(const uint32_t *dw)
           (pending && pipe_control_awaits_writes(dw));
 }
 
-/* Logs a driver mistake if a PIPE_CONTROL breaks one of two hardware rules.
- * Both rules, and the generations that they apply to, are taken from the
- * workarounds in Mesa's drivers.
+/* Logs a driver mistake if a PIPE_CONTROL command breaks one of two hardware
+ * rules. From Gen6 to Gen8, a PIPE_CONTROL that stalls the command streamer
+ * ("CS stall") must also flush a cache, stall another unit or write to memory.
+ * On Gen9 in compute mode, one that writes must come right after one that only
+ * stalls. Both rules, and the generations that they apply to, are taken from
+ * the workarounds in Mesa's drivers.
  */
 static void
 check_workarounds(uint32_t flags, bool writes)

@@ -56,10 +56,11 @@ read_gen8_oa_register(uint32_t reg)
 {
    if (reg == REG_OACONTROL)
       return counters.enabled;
-   /* The registers with the status of the counter hardware and the read and
-    * write positions in its buffer are not always open to a batch, and then
-    * read as 0. From Gen9 they never are, because the kernel's whitelist of
-    * registers leaves them out.
+   /* The remaining registers hold the status of the counter hardware, and the
+    * read and write positions in its buffer. A batch reads them as 0 if the
+    * simulator option oa_pointers_hidden is set, or if no i915 perf stream is
+    * open. From Gen9 it always does, because they are not on the kernel's list
+    * of registers that a batch may access.
     */
    if (options.oa_pointers_hidden || !counters.configured ||
        sim.device->verx10 >= 90)
@@ -68,18 +69,19 @@ read_gen8_oa_register(uint32_t reg)
       return oa.overflowed << 1 | oa.report_lost;
 
    /* The head and tail registers hold addresses in the buffer of counter
-    * records. Pretend that the buffer starts at the address 16 MiB, which
-    * happens to equal its size.
+    * records. The simulated buffer has no GPU address, so pretend that it
+    * starts at 16 MiB. OA_BUFFER_B, the buffer's size, is used here only
+    * because it has that value.
     */
    uint64_t position = reg == REG_OAHEAD ? oa.head : oa.written;
    return OA_BUFFER_B + position % oa.capacity * oa.report_B;
 }
 
 /* Returns the rate of the CTX_TIMESTAMP register, a clock that runs only while
- * its context is on the GPU. It is that of the ordinary timestamp except on
- * Gen11. For Gen11 the sources disagree, so simulator options choose: IGT's
- * gem_exec_fair.c says 12.5 MHz, and the kernel's intel_gt_clock_utils.c 13.75
- * MHz.
+ * its context is on the GPU. Except on Gen11, it ticks as fast as the GPU's
+ * ordinary timestamp. The true rate on Gen11 is not known, so simulator options
+ * choose it: gem_exec_fair.c in IGT, Intel's test suite, says 12.5 MHz, but the
+ * kernel's intel_gt_clock_utils.c says 13.75 MHz.
  */
 static uint64_t
 context_timestamp_hz(void)
@@ -92,7 +94,8 @@ context_timestamp_hz(void)
 }
 
 /* Reads CTX_TIMESTAMP, a clock that runs only while its context is on the GPU.
- * It starts 5 ms before its 32-bit wrap, so that tests meet the wrap.
+ * The simulated register starts 5 ms (rate_hz / 200 ticks) before its 32 bits
+ * overflow, so that even a short test sees it wrap.
  */
 static uint32_t
 read_context_timestamp(void)

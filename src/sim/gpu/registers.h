@@ -15,8 +15,8 @@ enum {
    REG_CS_INVOCATIONS = 0x2290,
 
    /* The first of eleven consecutive 64-bit registers with pipeline statistics.
-    * They are in the order of enum statistic, so an address converts directly
-    * to that index.
+    * They are in the order of enum statistic, so a register's offset from this
+    * address, divided by 8, is its value in that enum.
     */
    REG_HS_INVOCATIONS = 0x2300,
 
@@ -53,8 +53,9 @@ enum {
 
 /* Returns the address of the register that a command's dword names. The copy
  * engine's registers are mapped to the render engine's addresses, so that one
- * set of constants serves both. From Gen11, a command can set `relative` to
- * give an offset from its own engine's base address.
+ * set of constants serves both. From Gen11, a command can instead give an
+ * offset from its own engine's base address; pass true for `relative` if its
+ * header has the flag for that.
  */
 uint32_t register_resolve(uint32_t dword, bool relative);
 

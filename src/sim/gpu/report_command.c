@@ -25,8 +25,9 @@ check_unit(void)
    bool gen12 = sim.device->verx10 >= 120;
 
    if (gen12 ? !counters.configured : !counters.enabled) {
-      /* If a GPU reset turned the counter hardware off, the program is not to
-       * blame: it cannot stop batches that it has already queued.
+      /* Log no mistake if a GPU reset turned the counter hardware off. The
+       * program could not have avoided that case, because it cannot withdraw
+       * batches that it queued before the reset.
        */
       if (!counters.stopped_by_reset)
          violation("oa-off",
@@ -49,9 +50,9 @@ check_unit(void)
 }
 
 /* Returns true if the MI_REPORT_PERF_COUNT command that is being executed is to
- * write the counters to memory. If the counters are off or belong to another
- * context, it also hangs the GPU when the simulator option rpc_off_hangs or
- * foreign_rpc_hangs asks for that.
+ * write the counters to memory. This function can also hang the simulated GPU:
+ * with the simulator option rpc_off_hangs if the counters are off, and with
+ * foreign_rpc_hangs if they are set up to measure only another context.
  */
 static bool
 command_writes_report(void)
@@ -96,9 +97,10 @@ write_report(uint8_t *memory, uint32_t id, unsigned size_B)
 void
 report_perf_count(const uint32_t *dw)
 {
-   /* Bit 0 is a flag and not part of the address. Bit 4 is a flag too ("core
-    * mode"), but no driver uses it. It is left in the address, so that setting
-    * it is reported as a misaligned address.
+   /* The command's address field also holds two flags. Bit 0, which selects the
+    * global address space, is masked off here. Bit 4 (named "core mode") is
+    * used by no driver, so it is left in the address, and a driver that sets it
+    * is reported for a misaligned address.
     */
    uint64_t address = command_address(dw + 1) & ~BIT(0);
    uint32_t id = dw[sim.device->verx10 >= 80 ? 3 : 2];

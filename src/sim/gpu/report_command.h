@@ -10,11 +10,12 @@
  * - Haswell: the global counters. If the stream is for one context, they stop
  *   while other contexts run.
  * - Gen8 to Gen11: the global counters, including other processes' work.
- * - Gen12, on the first render engine of the stream's context: the clock cycles
- *   and the counters of group A for that engine's work alone (from the OAR
- *   unit), which count from the stream's open to its close. The configurable
- *   counters, groups B and C, are meaningless. A batch must read the global B
- *   and C counters (the OAG unit) from registers instead.
+ * - Gen12, if the batch runs on the first render engine of the context that the
+ *   stream was opened for: the per-context counters (the OAR unit). These are
+ *   the clock cycles and the counters of group A, and cover only that context's
+ *   work on that engine, from the stream's open to its close. The report's
+ *   configurable counters, groups B and C, are meaningless. To get those, a
+ *   batch must read the GPU-wide counters (the OAG unit) from registers.
  * - Gen12, on any other engine or context: only the report's id, the timestamp
  *   and the context id. The counters are 0.
  */

@@ -7,14 +7,16 @@
  * The hardware's counters come in the groups A, B, C and PERFCNT. Those of
  * group A have fixed meanings, except that from Gen8 the flex list chooses the
  * meaning of some. The groups B, C and PERFCNT depend on the mux and boolean
- * lists. Those are matched against Intel's published configurations (metric
- * sets) by content and never by uuid, so a driver that uploads the wrong
- * registers under the right uuid gets wrong values.
+ * lists. The simulator compares those two lists with Intel's published
+ * configurations (metric sets). It compares the register values and ignores the
+ * uuid that names a configuration, so a driver that uploads the wrong registers
+ * under the right uuid gets wrong values.
  *
- * Lists that match no set give arbitrary values, and on Haswell no counter of
- * clock cycles. Some sets have a different mux list for each chip revision.
- * Uploading all of those joined together, or the one for another revision,
- * counts as no match.
+ * If the lists match no set, the groups B, C and PERFCNT count arbitrary
+ * values. Haswell then has no counter of clock cycles, because its sets use one
+ * of those counters for that. Some sets have a different mux list for each chip
+ * revision. If a driver uploads all of a set's mux lists joined together, or
+ * the list for another revision, the upload does not match that set.
  */
 
 #include "gpu/wiring.h"
@@ -63,10 +65,11 @@ wiring_flex_index(uint32_t address)
    return -1;
 }
 
-/* Returns a hash (FNV-1a) of two register lists of a counter configuration, by
- * which the simulator recognises it as one of Intel's. The values of registers
+/* Returns a hash (FNV-1a) of two of the lists of register values in a counter
+ * configuration. The simulator compares such hashes to find which of Intel's
+ * published configurations a program has uploaded. The values of registers
  * 0xe180 and 0x20cc are left out, because the kernel clears a bit in each when
- * it stores a configuration.
+ * it stores a configuration, so they would differ from Intel's.
  */
 static uint64_t
 hash_lists(const struct register_list *mux, const struct register_list *boolean)
@@ -127,8 +130,10 @@ wiring_from_lists(struct wiring *wiring, const char *uuid,
    *wiring = (struct wiring){.name = set ? set->name : "unknown"};
    memcpy(wiring->uuid, uuid, UUID_LENGTH);
 
-   /* A counter that Intel's equations do not use still counts something on real
-    * hardware. Give it a pseudo-random fraction of the busy time.
+   /* A configurable counter has no known meaning if Intel's equations for this
+    * configuration do not read it, or if the configuration is none of Intel's.
+    * On real hardware it would still count something, so make it count a
+    * pseudo-random fraction of the GPU's busy cycles.
     */
    for (unsigned i = 0; i < WIRED_COUNTERS; i++) {
       hash = hash * 6364136223846793005 + 1442695040888963407;
@@ -180,10 +185,12 @@ count_haswell_a(const struct activity *activity, double *a)
    a[41] = activity->clocks;
 }
 
-/* Returns the count of the shader-core event that the 12-bit selector chooses.
- * Intel does not document the selector, so its meaning is inferred from the
- * equations in Intel's XML. Bits 3:0 choose the event, bits 7:4 the shader
- * stage (0 for all) and bits 11:8 the kind of instruction (0 for all).
+/* From Gen8, some counters count an event in the shader cores that a 12-bit
+ * selector chooses. Returns how much the draw described by `activity` adds to a
+ * counter with this selector. Intel does not document the selector, so its
+ * meaning is inferred from Intel's published counter equations. Bits 3:0 choose
+ * the event, bits 7:4 the shader stage (0 for all) and bits 11:8 the kind of
+ * instruction (0 for all).
  */
 static double
 count_flexible(const struct activity *activity, uint32_t selector)
@@ -208,8 +215,9 @@ count_flexible(const struct activity *activity, uint32_t selector)
    };
    unsigned kind = bits(selector, 11, 8);
    /* On Gen12, the values 7 to 10 of `kind` do not choose a kind of
-    * instruction. Each covers a quarter of the shader cores, and Intel's
-    * equations add up the four counters. The four shares here differ slightly,
+    * instruction. Each selects a quarter of the shader cores, and Intel's
+    * equations add up four counters, one with each value. So return about a
+    * quarter of the count. The four fractions differ slightly from each other,
     * and sum to 1.
     */
    if (sim.device->verx10 >= 120 && kind >= 7 && kind <= 10)
@@ -242,14 +250,19 @@ count_gen8_a(const struct activity *activity, const uint32_t *flex, double *a)
    a[32] = signals[SIGNAL_DATA_MESSAGES];
 }
 
-/* Returns the most that a counter can gain per clock cycle, for the simulator
- * option rates=worst, which makes the counters overflow as soon as real ones
- * could. The limits come from the max_equation attributes in Intel's XML, which
- * give a limit per subslice (group of shader cores) for counter A32, and per
- * slice (group of subslices) for the B and C counters of memory traffic. A34
- * and A35 have no stated limit, but count messages as A32 does, so they get the
- * same. A33 gets the highest rate in published readings from a real Kaby Lake
- * (helderTZ/read_gpu_counters).
+/* Returns the most that a hardware counter can gain per clock cycle. The
+ * simulator option rates=worst uses it to make the counters overflow as soon as
+ * real ones could. Values of `counter` below COUNTER_B are the hardware's
+ * counters A0, A1 and so on, and the rest are its configurable counters, B and
+ * C.
+ *
+ * The limits come from the max_equation attributes in Intel's XML files of
+ * counter definitions. Those give a limit per subslice (group of shader cores)
+ * for A32, and per slice (group of subslices) for the B and C counters of
+ * memory traffic. A34 and A35 have no stated limit, but they count shaders'
+ * memory messages as A32 does, so they get A32's limit. A33 gets the highest
+ * rate in the readings from a real Kaby Lake GPU that the repository
+ * helderTZ/read_gpu_counters publishes.
  */
 static double
 fastest_rate(unsigned counter)

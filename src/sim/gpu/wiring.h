@@ -2,8 +2,8 @@
 
 /* Decides which of the quantities that the simulator estimates for a draw (enum
  * signal) each hardware counter counts. On a real GPU, the register values of
- * the loaded configuration (a metric set) make that choice. Here it is called
- * the "wiring".
+ * the loaded configuration (a metric set) make that choice. The simulator calls
+ * this assignment of quantities to counters the "wiring".
  */
 
 #pragma once
@@ -16,7 +16,8 @@ struct wire {
 
    /* True if the simulated count is to be divided by the number of slices
     * (groups of shader cores). That is needed where Intel's equation multiplies
-    * the counter by that number.
+    * the hardware counter by the number of slices, so that the equation's
+    * result is the total for the whole GPU.
     */
    bool per_slice;
 };
@@ -106,8 +107,10 @@ void wiring_clear_mux(struct wiring *wiring);
 bool wiring_is_clock(const struct wiring *wiring, unsigned counter);
 
 /* Fills `counts` with what one draw, dispatch or blit adds to each counter.
- * Counters of clock cycles get 0, because counters.c advances those as time
- * passes.
+ * `activity` is the estimate of that work from model_run(). `wiring` says what
+ * the configurable counters count, and `flex` selects the events that the
+ * shader cores count. Counters of clock cycles get 0, because counters.c
+ * advances those as time passes.
  */
 void wiring_count(const struct wiring *wiring,
                   const uint32_t flex[FLEX_REGISTERS],

@@ -164,7 +164,8 @@ start_work(const char *event, const struct workload *workload,
 /* Returns the duration that a simulator option (next_draw, long_time or
  * draw_time) forces on a draw or dispatch with `count` vertices or work groups.
  * Returns 0 if none applies, and the duration is then estimated from the work.
- * Call it once for each draw, because it uses up next_draw.
+ * Call this function only once for each draw, because it clears next_draw,
+ * which applies to a single draw.
  */
 static uint64_t
 forced_duration_ns(uint64_t count)
@@ -363,9 +364,9 @@ work_blit(const uint32_t *dw)
    sim.tally.blits++;
 }
 
-/* Starts a draw that belongs to another process. It moves the counters of every
- * unit, so a driver that wrongly includes it in a measurement gets visibly
- * wrong values.
+/* Starts a made-up draw that belongs to another process. It adds to the
+ * counters of every part of the GPU, so a driver that wrongly includes it in a
+ * measurement gets visibly wrong values.
  */
 void
 work_foreign(uint64_t duration_ns)

@@ -8,8 +8,9 @@
 #define LINE_B             64
 #define POST_SYNC_DELAY_NS (4 * NS_PER_US)
 /* How long MI_REPORT_PERF_COUNT's write takes to reach memory under the
- * simulator option rpc_lands_late. It is longer than POST_SYNC_DELAY_NS, so
- * that the writes of later PIPE_CONTROLs arrive before it.
+ * simulator option rpc_lands_late. That command writes the counter values. The
+ * delay is longer than that of a PIPE_CONTROL's write (POST_SYNC_DELAY_NS), so
+ * that the writes of later PIPE_CONTROLs overtake the counter values.
  */
 #define LATE_REPORT_NS (8 * NS_PER_US)
 #define LINE_DELAY_NS  50

@@ -8,10 +8,11 @@
  * and are delayed ("posted"), so later stores can land before them. A
  * PIPE_CONTROL's write takes 4 us, and a report lands 64 bytes at a time.
  *
- * Posted writes of the same kind land in order. The streamer waits for them
- * only when it accesses the same address or, for PIPE_CONTROL's writes, when a
- * later PIPE_CONTROL sets Pipe Control Flush Enable. All have landed when the
- * job ends.
+ * Posted writes of the same kind land in order. The command streamer waits for
+ * a posted write when it accesses the same address. It also waits for
+ * PIPE_CONTROL's writes when a later PIPE_CONTROL sets the flag Pipe Control
+ * Flush Enable, and at the eighth MI_STORE_DATA_IMM after a PIPE_CONTROL that
+ * stalls and writes. All writes have landed by the time the batch has finished.
  */
 
 #pragma once

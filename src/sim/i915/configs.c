@@ -102,9 +102,11 @@ log_config(const struct config *config, uint64_t id, bool by_other_process)
 }
 
 /* Returns the register value as the kernel stores it in a counter
- * configuration. In two registers the kernel clears a write-enable bit, so that
- * the configuration cannot undo a hardware workaround. See mask_reg_value() in
- * i915_perf.c.
+ * configuration. Two registers each have a bit that the kernel manages itself,
+ * such as for a hardware workaround. In these registers, a write changes bit n
+ * only if bit n + 16 of the value is set. The kernel clears that upper bit, so
+ * that the configuration cannot change the bit that the kernel manages. See
+ * mask_reg_value() in i915_perf.c.
  */
 static uint32_t
 without_workaround_bit(uint32_t address, uint32_t value)
@@ -321,8 +323,9 @@ query_list(struct drm_i915_query_item *item)
    char path[PATH_MAX];
 
    DIR *dir = opendir(root_path(path, "/configs"));
-   /* The list always starts with id 1. That id used to be the kernel's built-in
-    * test config, and the kernel still lists it although no such config exists.
+   /* The list of counter configurations always starts with id 1. The real
+    * kernel reserves that id for a built-in test configuration, and lists it
+    * even though it has no such configuration.
     */
    uint64_t id = 1;
    for (const struct dirent *entry; id;) {
@@ -415,8 +418,9 @@ config_query(struct drm_i915_query_item *item)
 }
 
 /* Stores a valid counter configuration that matches none of Intel's, as if
- * another process had added it. It takes the place of the one that a driver
- * expects under that uuid or id, to test whether the driver notices.
+ * another process had added it. Tests use it to put wrong register values under
+ * the uuid or the id of a configuration that a driver is about to use, and
+ * check that the driver notices.
  */
 static void
 store_unknown_config(const char *uuid, uint64_t id)

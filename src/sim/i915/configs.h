@@ -32,12 +32,19 @@ int config_remove(struct file *file, void *data);
 int config_query(struct drm_i915_query_item *item);
 
 /* These functions change the kernel's list of counter configurations as
- * another, privileged process might, to test how a driver copes. The first two
- * upload and remove one of Intel's configurations. other_process_reuse_id()
- * gives its id to a different one, and other_process_replace_set() puts wrong
- * register values under its uuid. other_process_race_open() removes or reuses
- * `id` just before a program uses it, if the simulator option race_open asks
- * for that.
+ * another, privileged process might, to test how a driver copes. `set` is one
+ * of Intel's published configurations.
+ *
+ * - other_process_add_set() uploads `set`, and other_process_remove_set()
+ *   removes it.
+ * - other_process_reuse_id() removes `set`, and gives its id to a different
+ *   configuration.
+ * - other_process_replace_set() stores wrong register values under the uuid of
+ *   `set`.
+ * - other_process_race_open() is called just before a program opens an i915
+ *   perf stream with the configuration `id`. If the simulator option race_open
+ *   asks for it, that configuration is removed, or its id is given to a
+ *   different one.
  */
 void other_process_add_set(const struct known_set *set);
 void other_process_remove_set(const struct known_set *set);

@@ -282,8 +282,9 @@ get_sseu(const struct context *context, struct drm_i915_gem_context_param *args)
          return -EFAULT;
 
       /* A program that has set its own list of engines for the context must
-       * name an engine by its index in that list, with the ENGINE_INDEX flag.
-       * Any other must name it by class and instance, without the flag.
+       * name an engine by its index in that list, with the ENGINE_INDEX flag. A
+       * program that has not must name the engine by class and instance,
+       * without the flag.
        */
       bool by_index = sseu->flags & I915_CONTEXT_SSEU_FLAG_ENGINE_INDEX;
       unsigned index =

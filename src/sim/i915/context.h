@@ -57,14 +57,15 @@ struct context *context_new(void);
 struct context *context_get(struct file *file, uint64_t id);
 void context_unref(struct context *context);
 
-/* Returns the engine of the context that a batch is submitted to, or NULL if
- * the context has no such engine. `ring` is the I915_EXEC_RING_MASK bits of the
- * execbuf call's flags.
+/* Returns the entry in the context's list of GPU engines that `ring` selects,
+ * or NULL if there is no such entry. `ring` is the I915_EXEC_RING_MASK bits of
+ * the flags with which a program submits a batch.
  */
 struct slot *context_slot(const struct context *context, unsigned ring);
 
 /* Returns the first render engine in the context's list of engines, or NULL if
- * there is none. An i915 perf stream for the context measures this one.
+ * there is none. When a program opens an i915 perf stream to measure this
+ * context, only the work on that engine is measured.
  */
 struct slot *context_render_slot(const struct context *context);
 

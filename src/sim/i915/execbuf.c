@@ -179,9 +179,11 @@ await_fences(struct submission *submission)
    }
 }
 
-/* Queues work of another process, for the simulator option `foreign`. The work
- * joins the batches of `slot`, one engine of the program's context, so that it
- * is sure to run between the previous such batch and the next.
+/* Queues work of another process, for the simulator option `foreign`. `slot` is
+ * the engine of the program's context to which a batch is being submitted. The
+ * batches of one slot run in order, and the other process's work is put into
+ * that sequence. It is therefore sure to run after the slot's previous batch
+ * and before the new one.
  */
 static void
 queue_foreign_work(struct slot *slot)

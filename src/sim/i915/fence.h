@@ -16,7 +16,7 @@ struct fence {
 
    /* An eventfd that becomes readable when the fence signals, or -1 if none is
     * needed. A program that asks for the fence as a sync file gets a duplicate
-    * of it.
+    * of this descriptor.
     */
    int fd;
 

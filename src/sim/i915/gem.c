@@ -104,9 +104,10 @@ gem_close(struct file *file, void *data)
    if (!bo)
       return -EINVAL;
 
-   /* A buffer without a chunk wraps the program's own memory (a userptr). The
-    * real kernel keeps those pages alive while the GPU uses them. The simulator
-    * cannot, so it waits for the GPU here, before the program can free them.
+   /* bo->chunk is NULL if the buffer's memory was not allocated by the
+    * simulator but belongs to the program (a userptr buffer). The real kernel
+    * keeps those pages alive while the GPU uses them. The simulator cannot, so
+    * it waits for the GPU here, before the program can free them.
     */
    if (!bo->chunk)
       bo_wait(bo, true, NEVER);
@@ -352,8 +353,8 @@ gem_export(struct file *file, void *data)
 
 /* Imports a dma-buf that another process's simulator exported, by creating an
  * empty buffer of the same size. The contents cannot be shared, because each
- * process simulates its own device. That is enough for a compositor, since the
- * simulator draws no images anyway.
+ * process simulates its own device. A compositor that imports a client's buffer
+ * loses nothing by that, since the simulator draws no images anyway.
  */
 static int
 import_from_other_process(struct file *file, struct drm_prime_handle *args)

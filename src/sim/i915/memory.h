@@ -10,10 +10,11 @@
 
 #include "i915/fence.h"
 
-/* Records when the batches of one engine of one context will be done with a
- * buffer, so that others can wait for that. `timeline` is the hw_context_id()
- * of that engine and context. `use` is the fence of its last batch that uses
- * the buffer, and `write` that of the last one that writes to it.
+/* The pending use of a buffer by the batches that one context has submitted to
+ * one GPU engine. Other batches and the CPU wait on these fences before they
+ * access the buffer. `timeline` identifies the context and engine, as
+ * hw_context_id() does. `use` is the fence of the last of those batches that
+ * uses the buffer, and `write` is the fence of the last that writes to it.
  */
 struct bo_use {
    uint64_t timeline;
@@ -26,8 +27,9 @@ struct bo {
    uint64_t size_B;
    uint8_t *memory;
 
-   /* The simulator's large memory mapping from which this buffer was cut. NULL
-    * if the buffer wraps the program's own memory (a userptr).
+   /* The simulator maps memory in large chunks, each of which holds many
+    * buffers. This is the chunk that holds this buffer. NULL if the buffer
+    * wraps the program's own memory (a userptr).
     */
    struct chunk *chunk;
 

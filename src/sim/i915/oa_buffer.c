@@ -43,9 +43,11 @@ tail_ages(void)
    return options.revision < 6 && !options.newest_waits;
 }
 
-/* The kernel cannot tell whether the GPU has finished writing the newest
- * counter record. So it withholds that record until another follows it or, on
- * older kernels, until nothing has arrived for TAIL_AGE_NS. See
+/* Updates oa_buffer.tail, the number of the GPU's records of counter values
+ * that read() may return, for the time at_ns. Returns true if one of them is
+ * still unread. The kernel cannot tell whether the GPU has finished writing the
+ * newest record. So it withholds that record until another follows it or, on
+ * older kernels, until no record has arrived for TAIL_AGE_NS. See
  * oa_buffer_check_unlocked() in i915_perf.c.
  */
 bool
@@ -156,10 +158,13 @@ append_losses(struct output *out)
 }
 
 /* Copies a report (a record of all counters) to read()'s buffer, unless it is
- * filtered out. As in the kernel's gen8_append_oa_reports(), a perf stream for
- * one context delivers only that context's reports, the first report after
- * those, and all context-switch reports. Other contexts' ids are hidden in
- * them. Returns false if the buffer is full.
+ * filtered out. Returns false if the buffer is full.
+ *
+ * The filter applies if the program opened its perf stream for one context, and
+ * follows the kernel's gen8_append_oa_reports(). It passes that context's
+ * reports, the first report after each run of them, and all reports of context
+ * switches. In a report that passes but belongs to another context, the context
+ * id is replaced by INVALID_CONTEXT_ID.
  */
 static bool
 append_gen8_sample(struct output *out, uint32_t *report)

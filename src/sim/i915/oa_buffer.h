@@ -17,14 +17,18 @@ struct oa_buffer {
    uint64_t landed;
 
    /* How many of the GPU's counter records the kernel considers completely
-    * written, since the last restart. read() returns only those. It can be less
-    * than `landed`, because the kernel withholds the newest record for a while.
+    * written, since the counter hardware was last restarted. read() returns
+    * only those. This number can be less than `landed`, the number of records
+    * that have reached memory, because the kernel withholds the newest record
+    * for a while.
     */
    uint64_t tail;
 
-   /* aging_tail is the value of `landed` when the kernel last saw it change,
-    * and aging_ns the GPU time of that check. Older kernels take the newest
-    * report to be complete once `landed` has stood still for long enough.
+   /* aging_tail is the value of `landed`, the number of the GPU's counter
+    * records that have reached memory, when the kernel last saw that number
+    * change. aging_ns is when the kernel saw it, on the simulated GPU's clock.
+    * Older kernels treat the newest record as completely written once the
+    * number has not changed for long enough.
     */
    uint64_t aging_tail, aging_ns;
 
@@ -36,7 +40,8 @@ struct oa_buffer {
 
    /* The program's descriptor for the i915 perf stream is the read end of a
     * pipe, so that the real poll() works on it. This is the simulator's own
-    * duplicate, with which it empties the pipe again.
+    * duplicate of that end. The simulator empties the pipe through it when the
+    * stream has nothing more to read.
     */
    int poll_fd;
 

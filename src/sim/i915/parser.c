@@ -4,8 +4,9 @@
 #include "gpu/decode.h"
 
 /* Returns true if the kernel's command parser on Gen7 lets a batch access the
- * register. In `ranges`, the last number is the first generation that allows
- * the range: 70 is Gen7, and 75 Haswell.
+ * register. Each entry of `ranges` has the first and last address of a range of
+ * allowed registers, and the oldest GPU generation on which the range is
+ * allowed: 70 is Gen7, and 75 is Haswell.
  */
 static bool
 register_is_listed(uint32_t reg)

@@ -18,9 +18,11 @@
 
 struct preemption preemption;
 
-/* Returns the GPU time that is later_beats intervals after the kernel queues
- * its next heartbeat (a periodic check that the GPU responds), or NEVER if
- * heartbeats are off.
+/* The kernel checks that the GPU responds by queuing a small job, the
+ * "heartbeat", every options.heartbeat_ns. Returns the time on the simulated
+ * GPU's clock at which the kernel queues the first heartbeat after
+ * preemption.busy_since_ns, plus later_beats of those intervals. Returns NEVER
+ * if heartbeats are off.
  */
 static uint64_t
 heartbeat_time_ns(unsigned later_beats)
@@ -107,11 +109,12 @@ preemption_wanted(const struct request *running)
    return first;
 }
 
-/* Returns the earliest GPU time at which another context has work for the
- * render engine, whatever its priority. That work can be another process's, the
- * kernel's periodic check that the GPU responds, or other work that this
- * process has queued. If the batch `running` cannot be preempted, the timeout
- * after which the kernel resets it starts at that time.
+/* Returns the earliest GPU time at which work other than the batch `running` is
+ * waiting for the render engine, whatever its priority, or NEVER if there is no
+ * such work. That work can be another process's, the kernel's periodic check
+ * that the GPU responds, or other work that this process has queued. If the
+ * batch `running` cannot be preempted, the timeout after which the kernel
+ * resets it starts at that time.
  */
 static uint64_t
 other_submit_ns(const struct request *running)
@@ -134,9 +137,9 @@ other_submit_ns(const struct request *running)
  * and the kernel resets it when its preemption timeout expires: after 0.64 s on
  * Gen9 and Gen11, and 7.5 s on Gen12. Where the GuC firmware schedules the GPU,
  * the timeout starts when the firmware wants to preempt the batch. Where the
- * kernel does, it starts as soon as any other context submits work, because the
- * kernel starts it at every write to the GPU's submission ports (see
- * set_preempt_timeout() in i915).
+ * kernel schedules the GPU, the timeout starts as soon as any other context
+ * submits work, because the kernel starts that timer every time it hands work
+ * to the GPU (see set_preempt_timeout() in i915).
  */
 struct interruption
 preemption_next(const struct request *running)

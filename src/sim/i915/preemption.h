@@ -12,8 +12,9 @@
 #include "i915/request.h"
 
 struct preemption {
-   /* The GPU time at which the running context was switched in. Its time slice
-    * starts no earlier.
+   /* The GPU time at which the running context was switched in. That context's
+    * time slice, after which waiting work may preempt it, cannot start before
+    * this time.
     */
    uint64_t slice_start_ns;
 
@@ -35,8 +36,8 @@ enum interruption_kind {
     */
    INTERRUPT_FOR_OTHER,
 
-   /* The batch cannot be preempted and has kept others waiting too long, so the
-    * kernel resets it.
+   /* The batch has preemption disabled and has kept other work waiting too
+    * long, so the kernel resets it.
     */
    INTERRUPT_BY_RESET,
 };
@@ -70,8 +71,10 @@ struct interruption preemption_next(const struct request *running);
 
 /* Call this when the GPU is between two jobs. The kernel periodically queues a
  * "heartbeat" job to check that the GPU responds, and preempts a batch that
- * delays it. This function lets a waiting heartbeat run in the gap, which puts
- * off that preemption. It can run if it has already waited a whole interval, or
- * if was_idle says that the GPU was idle or has been reset.
+ * delays the heartbeat for too long. This function imitates a waiting heartbeat
+ * running between the two jobs, by restarting the count towards that
+ * preemption. It does so only if the heartbeat has already waited a whole
+ * interval, or if was_idle is true. Pass true if the GPU was idle or has just
+ * been reset.
  */
 void preemption_note_gap(bool was_idle);

@@ -4,9 +4,11 @@
  * the choice of which runs next.
  *
  * Up to Gen7.5, requests run in the order of submission. From Gen8, only the
- * requests for one engine of one context keep their order. Others are ordered
- * only by fences, and by shared buffers that lack EXEC_OBJECT_ASYNC. From Gen9
- * they also share the GPU in time slices, so they can finish out of order.
+ * requests for one engine of one context keep their order. Two other requests
+ * keep their order only if one waits for the other's fence, or if they use the
+ * same buffer, one of them writes it, and the later one did not list it with
+ * EXEC_OBJECT_ASYNC. From Gen9, requests also share the GPU in time slices, so
+ * they can finish out of order.
  */
 
 #pragma once
@@ -19,9 +21,11 @@ struct queue {
     */
    TAILQ_HEAD(, request) requests;
 
-   /* The requests that are not waiting for any fence, sorted by `position`.
-    * Each engine of a context has at most one request here, so this list stays
-    * short however many are queued.
+   /* The requests (batches and other jobs for the GPU) that are not waiting for
+    * any fence, sorted by their `position` member. A request waits for the
+    * previous one that was submitted to the same engine of the same context. So
+    * each such engine has at most one request here, and this list stays short
+    * however many are queued.
     */
    TAILQ_HEAD(, request) ready;
    uint64_t last_position;
@@ -53,7 +57,9 @@ void queue_defer(struct request *request);
 void queue_await_all(struct request *request);
 
 /* Returns the request (a batch or other job) to run next if the GPU becomes
- * free at the GPU time at_ns, or NULL if the queue is empty. If nothing had
- * been submitted by at_ns, the result is a request with a later submit_ns.
+ * free at the GPU time at_ns, or NULL if the queue is empty. The simulation can
+ * lag behind the program, so the queue may hold only requests that were
+ * submitted after at_ns. One of those is then returned, and the caller must not
+ * start it before its job.submit_ns.
  */
 struct request *queue_pick(uint64_t at_ns);

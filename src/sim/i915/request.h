@@ -55,8 +55,8 @@ void request_await(struct request *request, struct fence *fence);
 
 /* Adds the request, a job for the GPU, to a sequence of requests that run in
  * order, such as one context's batches. *last is the fence of the sequence's
- * latest request: the new request waits for that fence, and its own fence takes
- * that place.
+ * latest request: the new request waits for that fence, and *last is then set
+ * to the new request's fence.
  */
 void request_append(struct request *request, struct fence **last);
 

@@ -197,7 +197,7 @@ populate(void)
    root_write_number(SYSCTL_MAX_RATE, 100000);
 
    /* Write this file last, because root_create() takes its presence to mean
-    * that the folder is complete.
+    * that all the simulated device's files have been written.
     */
    write_text(PCI_DIR, "/device", "0x%04x\n", device->pci_id);
 }
@@ -244,10 +244,12 @@ remove_tree(const char *path)
 }
 
 /* Deletes the temporary folders of simulated device files that were left behind
- * by processes that crashed or called exec(). A folder is still in use if its
- * owner holds LOCK_OWNER. That is an open file description (OFD) lock, which,
- * unlike a plain fcntl() lock, also protects the folder from another copy of
- * the simulator in the same process.
+ * by processes that crashed or called exec(). The process that created a folder
+ * holds the lock LOCK_OWNER on the folder's file "lock", so a folder is
+ * abandoned if that lock can be taken. It is an open file description (OFD)
+ * lock. Unlike a plain fcntl() lock, it cannot be taken again through another
+ * descriptor in the same process, so it also protects the folder from a second
+ * copy of the simulator there.
  */
 static void
 remove_abandoned_roots(const char *temporary_dir)
@@ -266,9 +268,9 @@ remove_abandoned_roots(const char *temporary_dir)
       if (fd < 0)
          continue;
 
-      /* Skip an empty lock file: its owner has just created it, and makes it
-       * non-empty only after taking the lock. Its folder would look abandoned
-       * until then.
+      /* Skip a folder whose lock file is empty. The process that creates a
+       * folder makes that file non-empty only after locking it. An empty file
+       * may therefore belong to a live process that has not taken its lock yet.
        */
       if (fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
           status.st_size && lock_byte(fd, LOCK_OWNER, F_OFD_SETLK, F_WRLCK)) {
@@ -356,9 +358,11 @@ root_create(void)
 void
 root_remove(void)
 {
-   /* Forget the device node's inode number along with the folder. The file
-    * system may give that number to another file, and a stat() from a later
-    * destructor must not report that file as a GPU.
+   /* The simulator's stat() recognises its device nodes by their inode numbers,
+    * and a card_inode of 0 turns that recognition off. It must be off once the
+    * folder with the nodes is deleted. The file system may then give their
+    * numbers to other files, which a stat() from a later destructor must not
+    * report as a GPU.
     */
    if (kernel.owns_root) {
       kernel.card_inode = 0;

@@ -36,9 +36,10 @@ scheduler_update_speed(void)
       clock_restart(gpu.now_ns, speed);
 }
 
-/* Queues a job for the other process or the kernel that has preempted the
- * running batch, and makes that job the next to run. Does nothing if a request
- * of this process caused the preemption, because that is in the queue already.
+/* Call this after a batch has been preempted. If another process or the kernel
+ * preempted it, this queues a job that represents their work, and makes that
+ * job the next to run. If other work of this process preempted it, there is
+ * nothing to do, because that work is in the queue already.
  */
 static void
 queue_preempting_work(const struct interruption *interruption)
@@ -55,8 +56,9 @@ queue_preempting_work(const struct interruption *interruption)
 static void
 finish_request(struct request *request)
 {
-   /* If this batch had preemption disabled, a preemption may be overdue. The
-    * work that it kept waiting then runs next.
+   /* If the finished batch had preemption disabled, other work may have been
+    * due to preempt it earlier. `deferred` describes that preemption. If its
+    * time has passed, the work that was kept waiting is run next.
     */
    struct interruption deferred = preemption_wanted(request);
    preemption_note_gap(request->job.hung);
@@ -201,9 +203,9 @@ void
 scheduler_catch_up(void)
 {
    /* The loop reads the simulated GPU's clock again after each step, because
-    * that clock can jump back. The simulator option idle_speed gives it another
-    * speed while the GPU is idle, and so restarts it from the moment at which
-    * the queue ran empty, which may be before limit_ns.
+    * that clock can jump back. With the simulator option idle_speed, the clock
+    * changes speed when the GPU runs out of work. A step that reaches such a
+    * moment sets the clock back to it, and that moment may be before limit_ns.
     */
    uint64_t limit_ns = clock_now_ns();
    while (step(limit_ns) == 0) {
@@ -258,9 +260,10 @@ scheduler_wake(void)
    pthread_cond_signal(&scheduler.wake);
 }
 
-/* When more work is queued for the context that is running, the kernel tells
- * the GPU by submitting that context again. It does not do so while the running
- * batch has preemption disabled.
+/* Call this when a batch is submitted to `context`. If the GPU is running that
+ * context, the real kernel tells the GPU of the new work by submitting the
+ * context again, and engine_resubmit() imitates that. The kernel does not do so
+ * while the running batch has preemption disabled.
  */
 static void
 resubmit_if_running(const struct hw_context *context)
@@ -290,9 +293,10 @@ scheduler_submit(struct request *request)
    if (was_empty)
       scheduler_update_speed();
 
-   /* Wake the background thread if the request can start now. From Gen9, also
-    * wake it if the request is ready but must wait, because that starts the
-    * running batch's time slice.
+   /* Wake the thread that simulates the GPU if the queue was empty, so that the
+    * request starts now. From Gen9, also wake it if the request waits for no
+    * fence but the GPU is busy. Such a request can preempt the running batch,
+    * so the thread must work out when that happens.
     */
    if (was_empty || (sim.device->verx10 >= 90 && !request->blockers))
       scheduler_wake();

@@ -55,10 +55,12 @@ check_right_to_open(const struct properties *properties,
    if (properties->hold_preemption && !context)
       return -EINVAL;
 
-   /* A stream needs no privilege if it can see only the caller's own context.
-    * Haswell can stop its counters while other contexts run. Gen12 has separate
-    * counters for one context, but its periodic records cover the whole GPU, so
-    * the stream must not ask for those (sample_oa).
+   /* A perf stream, which gives access to the GPU's counters, needs a privilege
+    * unless it can reveal only the work of the caller's own context. That is
+    * possible on two generations. Haswell can stop its counters while other
+    * contexts run. Gen12 has separate counters for one context (OAR), but its
+    * periodic records cover the whole GPU, so an unprivileged stream must not
+    * ask for those (sample_oa).
     */
    bool oar_only =
       sim.device->verx10 >= 120 && context && !properties->sample_oa;
@@ -208,10 +210,12 @@ stream_open_ns(void)
    return counters.configured ? monotonic_ns() - stream.opened_monotonic_ns : 0;
 }
 
-/* Sets up a perf stream that has passed all checks, and waits until `request`
- * has loaded its counter configuration, which takes SETTLE_NS. On Gen8 to Gen11
- * the load waits for all queued batches, and on other GPUs for those of the
- * stream's context.
+/* Sets up an i915 perf stream, the descriptor that turns the GPU's counters on,
+ * once its properties have been validated. `request` is the GPU job that loads
+ * the stream's counter configuration, which takes SETTLE_NS. This function
+ * submits that job and waits for it. On Gen8 to Gen11 the job runs after all
+ * queued batches. On other GPUs it runs after those of the context that the
+ * stream measures.
  */
 static void
 start_stream(const struct properties *properties, struct request *request)
@@ -305,10 +309,13 @@ create_fd(uint32_t flags)
    return -EMFILE;
 }
 
-/* Checks that a perf stream can be opened for this context. Where the GuC
- * firmware schedules the GPU, the kernel finds out the context's hardware id by
- * running a request on that context. It fails with ETIME if earlier batches
- * delay that request for half a second.
+/* Checks that an i915 perf stream can be opened to measure `context`, which is
+ * NULL for the whole GPU. Returns 0 or a negative errno.
+ *
+ * On a GPU that is scheduled by its GuC firmware, the real kernel finds out the
+ * context's hardware id by running a small job on that context, and gives up
+ * with ETIME after half a second. That job runs after the context's queued
+ * batches, so this function imitates it by waiting that long for those batches.
  */
 static int
 pin_context(struct context *context)

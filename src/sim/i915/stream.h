@@ -19,13 +19,15 @@ struct stream {
     */
    bool exists;
 
-   /* The program has enabled the stream. The counter hardware may still be off,
-    * if a GPU reset has stopped it.
+   /* True if the program has enabled its i915 perf stream, to start the GPU's
+    * counters. The counter hardware may still be off, if a GPU reset has
+    * stopped it.
     */
    bool enabled;
 
-   /* The buffer of counter records is being cleared for a start or restart of
-    * the counter hardware, and read() must wait until that is done.
+   /* True while the kernel clears the GPU's buffer of counter records, which it
+    * does before it starts or restarts the counter hardware. A read() of the
+    * stream waits until that is done.
     */
    bool starting;
 
@@ -62,8 +64,8 @@ uint64_t stream_open_ns(void);
 
 /* Returns true if this process has closed its i915 perf stream but a forked
  * child still has a descriptor for it, so that no new stream can be opened.
- * Once no child has, this function also closes the simulator's last internal
- * descriptor for that stream.
+ * When it finds that no child has the stream any more, this function also
+ * closes the internal descriptor with which the simulator watched for that.
  */
 bool stream_is_kept_by_child(void);
 

@@ -154,8 +154,9 @@ properties_read(const struct drm_i915_perf_open_param *args,
    const uint64_t *pairs = user_pointer(args->properties_ptr);
    struct deferred deferred = {0};
    /* On Gen11, a perf stream leaves only half of the shader cores powered,
-    * unless the program asks for more with the GLOBAL_SSEU property. The kernel
-    * chooses that default because the GPU's video sampler needs it.
+    * unless the program asks for more with the GLOBAL_SSEU property. The real
+    * kernel has that default because the GPU's video sampler works only with
+    * half of the cores off.
     */
    unsigned divisor = sim.device->verx10 == 110 ? 2 : 1;
 

@@ -31,8 +31,9 @@ int user_extensions(uint64_t first, int (*visit)(uint64_t address, void *data),
                     void *data);
 
 /* Returns true if a simulator option makes this call fail with EINTR.
- * `remaining` points to options.eintr_reads for a read(), and to
- * options.eintr_ioctls for an ioctl().
+ * `remaining` points to the number of calls that are still to fail:
+ * options.eintr_reads for a read(), or options.eintr_ioctls for an ioctl().
+ * Besides those, the option eintr_every=N fails every Nth call.
  */
 bool call_is_interrupted(uint64_t *remaining);
 

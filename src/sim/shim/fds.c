@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Replaces libc's functions that take a file descriptor. A call on a descriptor
- * that is not the simulator's goes straight to libc, without taking the lock.
+ * that is not the simulator's goes straight to libc, without taking the
+ * simulator's global lock.
  */
 
 #include "common/libc.h"

@@ -320,7 +320,8 @@ parse_choice(const char *text, const char *choices, uint64_t *index)
 }
 
 /* Parses "all", or the names or uuids of Intel's counter configurations joined
- * by "+". In *mask, bit i stands for element i of known_sets_of_device().
+ * by "+". Sets bit i of *mask if the text selects element i of the array from
+ * known_sets_of_device(). Returns false if a name or uuid is unknown.
  */
 static bool
 parse_sets(char *text, uint64_t *mask)

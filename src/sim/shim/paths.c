@@ -2,9 +2,10 @@
 
 /* Replaces libc's functions that take a path. The device's paths in /dev, /sys
  * and /proc are redirected to real files in a folder that the simulator
- * creates, so reading directories and opening relative paths work without
- * further code. The two device nodes are regular files there too, and the
- * stat() functions report them as character devices.
+ * creates, so listing those directories, and opening files relative to them,
+ * need no code of their own. The two device nodes, card0 and renderD128, are
+ * regular files there too, and the stat() functions report them as character
+ * devices.
  */
 
 #include "common/libc.h"

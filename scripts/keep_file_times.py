@@ -21,9 +21,10 @@ def keep_file_times(old_tree: Path, new_tree: Path) -> None:
             times = old.stat()
             os.utime(new, ns=(times.st_atime_ns, times.st_mtime_ns))
         else:
-            # Give the changed file the current time, so that it is rebuilt. A file that we no
-            # longer patch would otherwise keep its old date from Mesa's archive, and look older
-            # than its object file.
+            # Give the changed file the current time, so that it is rebuilt. Its own time may be too
+            # old for that: if our patch to this file has been dropped, the file is Mesa's original
+            # again, with the old date from Mesa's archive, and would look older than its object
+            # file.
             os.utime(new)
 
 

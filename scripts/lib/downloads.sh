@@ -6,9 +6,9 @@
 
 private_apt_options=()
 
-# Runs apt-get with the source list in $cache/apt and not the system's. It is given an empty
-# database of installed packages, because apt would otherwise prefer an installed version to the one
-# from an older release.
+# Runs apt-get with the source list in $cache/apt instead of the system's. apt-get is also told that
+# no packages are installed. Otherwise, asked for a package from an older Debian release, it would
+# prefer the newer version that this system has.
 private_apt() {
     apt-get -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
         -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
@@ -115,7 +115,8 @@ unpack_packages() {
 }
 
 # Downloads and unpacks Debian's 32-bit drivers and programs with their dependencies, to test the
-# profiling of 32-bit programs. The system does not have to accept i386 packages for this.
+# profiling of 32-bit programs. Nothing is installed, so i386 need not be enabled as an architecture
+# in the system's dpkg.
 fetch_32_bit_programs() {
     local package i386=(-o APT::Architecture=i386 -o APT::Architectures=i386)
     [ "$(dpkg --print-architecture)" = amd64 ] && [ ! -d "$cache/i386-programs" ] || return 0
@@ -137,8 +138,9 @@ fetch_stock_mesas() {
     [ "$(debian_release)" = trixie ] || suite=bookworm-backports
     unpack_packages stock-25.0.7 $suite "${common[@]}" mesa-libgallium
     unpack_packages drm-shim-25.0.7 $suite mesa-drm-shim
-    # The tests compare our counter values with an unpatched Mesa's. They need 22.3.6 too, because
-    # 25.0.7 decodes the hardware counters of Gen8 to Gen11 wrongly.
+    # The tests compare our driver's GPU counter values with those of an unpatched Mesa. Besides
+    # Mesa 25.0.7 they need 22.3.6, because 25.0.7 decodes the hardware counters of Gen8 to Gen11
+    # wrongly.
     unpack_packages stock-22.3.6 bookworm "${common[@]}" \
         libgl1-mesa-dri libglapi-mesa libllvm15 libdrm-nouveau2 libdrm-radeon1
 }

@@ -19,8 +19,9 @@ unpack_mesa() {
     [ "$(cat "$stamp" 2>/dev/null)" != "$inputs" ] || return 0
 
     say "Unpacking and patching Mesa"
-    # Move the old tree to $previous, to compare the new one with it. If $previous exists, an
-    # interrupted run has already moved the last built tree, so keep that one.
+    # Move the old Mesa tree to $previous, so that the new tree can take the times of unchanged
+    # files from it. If $previous already exists, an interrupted run has put the tree of the last
+    # build there, and $tree is that run's unfinished work. In that case leave $previous as it is.
     mkdir -p subprojects/packagecache
     [ -d "$previous" ] || [ ! -d "$tree" ] || mv "$tree" "$previous"
     rm -rf "$tree"

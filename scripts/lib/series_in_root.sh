@@ -28,9 +28,10 @@ apply_series() {
         in_checkout init --quiet
         in_checkout add --all --force
         in_checkout commit --quiet --message Mesa
-        # Build Mesa in a second git work tree, ../source. Reapplying the patches
-        # touches many files in $work/checkout, but a checkout in ../source touches
-        # only those that differ, so rebuilds are short.
+        # Mesa is built in a second git work tree, $work/source. Every run resets
+        # $work/checkout and applies the patches again, which gives all patched
+        # files a new modification time. Checking the result out in $work/source
+        # changes only the files whose content differs, so rebuilds are short.
         in_checkout worktree add --quiet --detach ../source
         in_checkout tag plain
     fi
@@ -53,8 +54,9 @@ build_mesa() {
     ninja -C "$work/build"
 }
 
-# Builds our tests and the GPU simulator, and links the newly built Mesa into the simulator's
-# folder. The tests expect Mesa and the simulator in one folder, as scripts/setup installs them.
+# Builds our tests and the GPU simulator, and puts symbolic links to the newly built Mesa's
+# libraries into the folder in which the simulator is installed. The tests expect Mesa and the
+# simulator in one folder, because that is how scripts/setup installs them.
 stage_for_tests() {
     [ -f "$work/tests/build.ninja" ] || meson setup "$work/tests" -Dother-mesa="$work/source"
     rm -rf "$work/tests/stage"

@@ -90,7 +90,8 @@ class Series:
         """Expands the placeholders in one of Mesa's meson.build files.
 
         A line "@name@" is replaced by the entries of the list `name` in our own meson.build files.
-        Source files that a later commit adds are left out, so that every commit builds.
+        If that list has source files (its name starts with "files_"), only those that the series
+        has added to Mesa so far are written. Mesa therefore builds after every commit.
         """
         def entries(line: re.Match[str]) -> str:
             folder, names = sources.meson_list(line[2])

@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: MIT
 """The differences between Mesa versions in the lines that our patches must match.
 
-Our patches are written for Mesa 25.0.7. A hunk that does not apply is tried again with each of
-these replacements. They are chosen by text and not by version number, so they also work for the
-versions between the tested ones.
+Our patches are written for Mesa 25.0.7. If a hunk does not apply, hunks.py tries it again with each
+entry of REPLACEMENTS substituted into its text. Mesa's version number plays no part in that, so the
+replacements also work for the versions between the tested ones.
 
 A patch can apply and still be wrong, so check that a new Mesa keeps these assumptions. The code
 that relies on each is in parentheses.
 
 - Every GPU command is added to a batch through crocus_get_command_space or iris_get_command_space.
-  (mesa-hooks/)
+  (the patches in mesa-hooks/)
 - A draw, blit or dispatch fits into the 1,500 bytes that crocus reserves for it.
   (crocus_perf_batch.c)
 - The render and compute batches have the indices 0 and 1, and a batch's first syncobj signals its
@@ -17,12 +17,13 @@ that relies on each is in parentheses.
 - iris runs its render batch on the first render engine of its kernel context. (iris_perf_batch.c)
 - When an iris batch continues in a new buffer, the earlier buffers stay mapped until submission.
   (iris_perf_batch.c)
-- Gallium's threaded context creates queries on the application's thread. It asks for a result
-  there without synchronizing only after the query was flushed. (oa_context.h)
+- Gallium's threaded context creates queries on the application's thread. It also asks for a query's
+  result on that thread, and does so without waiting for the driver's thread only if the query has
+  been flushed. (oa_context.h)
 - crocus and iris do not implement create_fence, so a flush returns only after the batches are
   submitted. (oa_context.h)
-- Mesa's GL code hides a group that the driver fails to describe, and counters whose group is ~0.
-  The HUD uses the first counter with a given name. (oa_pipe_counter_list.c)
+- Mesa's GL code hides a group that the driver fails to describe, and counters whose group index is
+  ~0. Mesa's HUD overlay uses the first counter with a given name. (oa_pipe_counter_list.c)
 - Mesa's GL code copies a counter's name and description before it asks for the next counter.
   (oa_pipe_intel_list.c)
 - A driver's context struct begins with the members of oa_pipe_context_head. (oa_pipe_context.h)

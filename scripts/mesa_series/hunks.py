@@ -24,7 +24,7 @@ class Hunk:
     text: str  # the hunk as the patch has it, starting with its @@ line
 
     def _without(self, mark: str) -> str:
-        """Returns the hunk's lines except those that start with `mark`.
+        """Returns the hunk's lines, without their diff prefixes, except those prefixed with `mark`.
 
         Leaving out "+" gives the text before the change, and leaving out "-" the text after it.
         """

@@ -34,8 +34,9 @@ as wide as its operands need.
 oa-xml/ adds the pipeline statistics, raw and portable counters, a
 measurement's status, and corrections to Intel's files."""
 
-# The commit message for each folder of src/intel/perf. Each folder depends only on those listed
-# before it, so Mesa builds after every commit.
+# The patch series adds the folders of src/intel/perf to Mesa with one commit each, in this order
+# and with these commit messages. Each folder depends only on those listed before it, so Mesa builds
+# after every commit.
 CORE_FOLDERS = {
     "metrics": """\
 intel/perf: add the OA module's counter catalog and arithmetic
@@ -104,10 +105,10 @@ def _core_steps() -> list[Step]:
         if steps:
             steps.append(Step(adds=files, message=message))
         else:
-            # The commit for the first folder also makes Mesa compile the C file that gen_metrics.py
-            # generates. That file includes oa_exact.h, which must be named here: the other headers
-            # are found through the #include lines of `files`, and the generated file is not among
-            # those.
+            # This is the commit for the first folder. Its patch, core.patch, also makes Mesa
+            # compile the C file that gen_metrics.py generates, and that file includes oa_exact.h. A
+            # Step adds the headers that its listed files include, but the generated file is not
+            # listed, so oa_exact.h must be named here.
             steps.append(Step(["mesa-series/core.patch"],
                               [*files, sources.CORE / "metrics/oa_exact.h"], message=message))
     return [*steps, Step(adds=rest, message=LAST_OF_CORE)]

@@ -41,10 +41,10 @@ class _Body:
         return node.c_input or self._names[node]
 
     def in_128_bits(self, node: Node) -> str:
-        """Returns a C expression of type oa_uint128 for the node.
+        """Returns a C expression of type oa_uint128 for `node`, an intermediate value.
 
-        A 64-bit value is widened explicitly, because on a 32-bit host oa_uint128 is a struct, to
-        which C does not convert an integer.
+        A 64-bit value is wrapped in oa_widen(). On a 32-bit machine oa_uint128 is a struct, so C
+        would not convert an integer to it implicitly.
         """
         return f"oa_widen({self.narrow(node)})" if _width(node) == 64 else self.narrow(node)
 
@@ -108,9 +108,10 @@ def _last_step(formula: Formula) -> tuple[str, tuple[Node, ...]]:
 def function_body(formula: Formula) -> tuple[str, int, int]:
     """Returns the C statements that compute a counter's value, and two masks of their inputs.
 
-    The masks tell the driver which hardware counters the value needs. In the first, bit i is set if
-    the statements read oa_totals::registers[i]. The second has the flags of enum oa_input for the
-    groups of hardware counters that they read.
+    The masks tell the driver which hardware counters it must collect to compute the value. In the
+    first mask, bit i is set if the statements read the counter register t->registers[i], where `t`
+    is the struct oa_totals with the measured counts. The second mask has a flag of the C enum
+    oa_input for each group of hardware counters that they read.
     """
     with formula.place.errors_in("equation"):
         function, arguments = _last_step(formula)

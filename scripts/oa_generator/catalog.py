@@ -14,14 +14,16 @@ from .definitions import Alternative, CounterDefinition, GroupDefinition, SetDef
 from .errors import Place, quote
 from .hardware import Hardware
 
-# Names that Mesa's GALLIUM_HUD interprets itself before it asks the driver. GALLIUM_HUD could not
-# select a counter that had one of them as its identifier.
+# Mesa's on-screen overlay shows the counters that the user names in the variable GALLIUM_HUD. It
+# handles these names itself without asking the driver, so a counter whose identifier is one of them
+# could never be shown. Such an identifier is an error.
 _HUD_NAMES = re.compile(r"fps|frametime|cpu|cpu[0-9].*|stdout|csv|simple|help")
 
-# The GPU families on which a user's counter may have the same name as one of Intel's. A user's XML
-# file may have been written for older GPUs only, and must still build. So on these families the
-# user's counter is left out with a warning. The clash is still an error if that counter's chipset
-# attribute asks for such a GPU.
+# A user can define counters in an XML file of their own. If one has the same name as a counter of
+# Intel's, that is normally an error. On these GPU families (from Gen9, where only the iris driver
+# runs), the user's counter is instead left out with a warning, so that a file written for older
+# GPUs still builds. The clash remains an error if the counter's chipset attribute explicitly asks
+# for such a GPU.
 _FAMILIES_OF_IRIS = ("gen9", "gen11", "gen12")
 
 
@@ -72,8 +74,9 @@ class Catalog:
     def _displace(self, definitions: list[CounterDefinition]) -> None:
         """Adds to self.displaced the user's counters that must be left out on this GPU model.
 
-        These are the counters whose name or identifier is already taken, and those whose equations
-        refer to such a counter. A counter whose XML has a chipset attribute is never left out.
+        `definitions` are counters from the user's own XML files. One is left out if another counter
+        already has its name or identifier, or if its equation refers to a counter that is left out.
+        A counter whose XML has a chipset attribute is never left out.
         """
         users: dict[str, list[CounterDefinition]] = {}
         for definition in definitions:
@@ -103,9 +106,11 @@ class Catalog:
 
     def _add_listing(self, metric_set: SetDefinition, definition: CounterDefinition) -> None:
         if self.hardware.is_later:
-            # This GPU is not in platforms.xml, so different counters of it may share an identifier;
-            # corrections.xml renames those only for the listed GPUs. Merge only definitions whose
-            # attributes agree, and keep the rest as separate counters.
+            # is_later means that this GPU is not one of the supported GPUs in platforms.xml.
+            # Intel's XML sometimes uses one identifier (symbol) for different counters, and our
+            # corrections.xml renames those only for the supported GPUs. So the symbol alone does
+            # not identify a counter here. Merge two definitions only if their other attributes
+            # agree too, and otherwise keep them as separate counters.
             key = (definition.symbol, definition.description, *_traits(definition).values())
             counter = self._by_traits.get(key) or self._add(Counter(definition))
             self._by_traits[key] = counter
@@ -155,11 +160,13 @@ class Catalog:
                 shapes.add(shape)
 
     def _shape(self, metric_set: SetDefinition, definition: CounterDefinition) -> object:
-        """Returns the equation in a form that can be compared between hardware configurations.
+        """Returns a counter's equation in a form that can be compared between metric sets.
 
-        Two configurations may count the same event in different hardware counters. So a read of a
-        configurable counter is replaced by the code of its event where that is known (for the
-        shader cores' counters), and otherwise by a placeholder.
+        A metric set is a configuration of the counter hardware, and two sets may count the same
+        event in different hardware counters. Their equations then differ only in which counter they
+        read, and should compare as equal. So each read of a configurable hardware counter is
+        replaced: by the code of the event that `metric_set` selects for it, where that is known
+        (for the shader cores' counters), and otherwise by the fixed string "slot".
         """
         def unslotted(step: rpn.Step) -> object:
             if not isinstance(step, rpn.Read) or not self.hardware.is_programmed(step):

@@ -36,7 +36,9 @@ class Corrections:
     def check_used(self, not_read: list[Hardware]) -> None:
         """Raises an error for an entry of corrections.xml that matched none of Intel's counters.
 
-        An entry is exempt if it applies to a GPU model in `not_read`, whose XML was not given.
+        `not_read` lists the GPU models for which the generator was not given Intel's XML. An entry
+        that applies to one of them is not reported, because it may match a counter in the missing
+        file.
         """
         for correction, edit in self._unused:
             if not any(hardware.is_among(correction.chipsets()) for hardware in not_read):

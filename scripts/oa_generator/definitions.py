@@ -81,7 +81,8 @@ class SetDefinition:
     def flex_event(self, hardware: Hardware, read: rpn.Read) -> int | None:
         """Returns the code of the event that this set selects for a configurable hardware counter.
 
-        `read` names that counter. Returns None if the set does not write its selector register.
+        `read` names that counter. The code is a 12-bit field in the value that the set writes to
+        the counter's selector register. Returns None if the set does not write that register.
         """
         address, shift = hardware.flex_selectors[read.index]
         return next((value >> shift & 0xfff
@@ -94,7 +95,8 @@ class GroupDefinition:
     name: str
     kind: str
     counters: tuple[CounterDefinition, ...] = ()
-    # <member> elements, which add counters that are defined elsewhere to this group.
+    # The group's <member> elements. Each names a counter that is defined elsewhere, and lists it in
+    # this group too.
     members: tuple[Element, ...] = ()
     chipsets: tuple[str, ...] = ()
     is_extra: bool = False
@@ -168,8 +170,10 @@ def _writes(config: Element) -> Writes:
 def _guid(element: Element, contents: object) -> str:
     guid = element.text("hw_config_guid", "")
     if not guid:
-        # Derive the GUID from the set's contents. The kernel keeps the first register values that
-        # are uploaded under a GUID, so the GUID must change whenever those values do.
+        # The XML gives this metric set no GUID, so derive one from the set's contents. The driver
+        # uploads a set's register values to the kernel under its GUID, and the kernel keeps the
+        # first values that it gets for each GUID. The GUID must therefore change whenever those
+        # values do.
         return str(uuid.uuid5(_GUID_NAMESPACE, repr(contents)))
     if not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", guid.lower()):
         raise element.place.error(f"hw_config_guid {quote(guid)} is not 8-4-4-4-12 hex digits")

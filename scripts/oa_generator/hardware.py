@@ -22,10 +22,11 @@ _REPORT_BANKS = ("A", "B", "C", "PEC")
 _SINGLE_TOTALS = {"GPU_TIME": "ticks", "GPU_CLOCK": "clocks", "WALL_TIME": "wall_ticks",
                   "SPANS": "spans", "STATUS": "status"}
 
-# For each group of hardware counters, the flag that tells the driver that an equation reads it. The
-# values must match enum oa_input in oa_tables.h. From Gen8, the counters from A32 up are only 32
-# bits wide and overflow sooner, so the driver must know of them separately. They have the flag
-# _INPUT_NARROW_A, except that A33, which can rise fastest, has _INPUT_A33.
+# The generated tables give each equation a mask of flags, which tells the driver which groups of
+# hardware counters the equation reads. _INPUTS has the flag for each group, and the values must
+# match enum oa_input in oa_tables.h. From Gen8, the counters of group A from number 32 up are only
+# 32 bits wide. They overflow sooner than the rest, so they have flags of their own: _INPUT_A33 for
+# A33, which can rise fastest, and _INPUT_NARROW_A for the others.
 _INPUTS = {"GPU_TIME": 1, "GPU_CLOCK": 2, "A": 4, "B": 16, "C": 16, "PERFCNT": 32}
 _INPUT_NARROW_A = 8
 _INPUT_A33 = 64
@@ -69,9 +70,9 @@ class Hardware:
     family: str = ""
     register_bits: dict[int, int] = field(default_factory=dict)
     writable: dict[str, list[range]] = field(default_factory=dict)
-    # For each of the hardware counters A0, A1, ... whose event can be chosen, by its number: the
-    # address of the register that selects its event, and the position of the selector's lowest bit
-    # in that register.
+    # Some of the hardware counters A0, A1, ... count an event that a field in a register selects.
+    # This maps the number of each such counter to the address of that register and the position of
+    # the field's lowest bit.
     flex_selectors: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     @property
@@ -127,8 +128,9 @@ class Hardware:
             return _unit_flag(name) if self.is_later else None
         if member.endswith(("_mask", "_hz")):
             return Value(integers.c_input(f"v->{member}"))
-        # The generator treats this variable as 32 bits wide when it chooses C types for the
-        # equation. The cast makes that true, whatever the struct member holds.
+        # The generator assumes that this property of the GPU fits into 32 bits when it chooses the
+        # C types for an equation's intermediate values. The cast in the generated C code enforces
+        # that, so those types cannot overflow whatever the struct member holds.
         return Value(integers.c_input(f"(uint64_t)(uint32_t)v->{member}", bits=32))
 
 

@@ -22,8 +22,10 @@ class Node:
     highest: int
     operands: tuple["Node", ...] = ()
     c_input: str = ""
-    # register_mask and input_mask say which hardware counters the expression reads. The first has a
-    # bit for each element of oa_totals::registers, and the second has the flags of enum oa_input.
+    # register_mask and input_mask say which hardware counters the expression reads. Bit i of
+    # register_mask is set if it reads the counter register registers[i] in the C struct oa_totals.
+    # input_mask has a flag of the C enum oa_input for each group of hardware counters that it
+    # reads.
     register_mask: int = 0
     input_mask: int = 0
 

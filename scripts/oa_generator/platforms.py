@@ -54,9 +54,10 @@ class _Builder:
         self.supply = Supply(catalog)
         self._availabilities: dict[Counter, Formula | None] = {}
 
-        # Compile every equation before check_meanings() compares the definitions of each counter. A
-        # faulty equation is then reported as faulty, and not as differing from a correct
-        # definition.
+        # Compile every equation here, to find its errors. This must come before check_meanings(),
+        # which compares the XML's several definitions of one counter with each other. Otherwise an
+        # equation with a mistake would be reported as differing from the counter's other
+        # definitions, and the message would not name the mistake.
         for metric_set in catalog.sets:
             for symbol, definition in metric_set.counters.items():
                 self.supply.formula(metric_set, symbol)
@@ -173,9 +174,10 @@ class _Builder:
 def _check_derived(definition: CounterDefinition, builders: list[_Builder]) -> None:
     """Raises an error if a counter that is computed from others is left out by mistake.
 
-    A GPU model silently leaves out a counter that it cannot measure, which would also hide a
-    misspelt operand. So three cases are errors: an operand exists on no model; no model can measure
-    the counter; or its chipset attribute names a model that cannot measure it.
+    The generator silently leaves a counter out on a GPU model that cannot measure it. A misspelt
+    operand in the counter's equation would have the same effect, and go unnoticed. So these three
+    cases are errors: an operand exists on no GPU model; no model can measure the counter; or the
+    counter's chipset attribute names a model that cannot measure it.
     """
     meant = [each for each in builders if each.hardware.is_among(definition.chipsets)
              and definition not in each.catalog.displaced]
@@ -199,8 +201,10 @@ def build_platforms(sources: Sources) -> list[Platform]:
                 for name, hardware in sources.hardware.items()
                 if sources.sets(name) or not hardware.has_oa_unit]
 
-    # Find the GPU models whose XML from Intel was not given. The project's own counters refer to
-    # Intel's, so they can be checked only if no such file is missing.
+    # Find the GPU models for which the generator was not given Intel's XML file. The equations of
+    # the project's own counters refer to Intel's counters, so a missing file would make them look
+    # faulty. They are therefore checked only if no file is missing. A user's counters (is_extra)
+    # are always checked.
     not_read = [hardware for name, hardware in sources.hardware.items()
                 if hardware.has_oa_unit and all(each.is_extra for each in sources.sets(name))]
     ours = [builder for builder in builders if not builder.hardware.is_later]

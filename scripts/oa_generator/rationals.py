@@ -23,10 +23,10 @@ class Value:
     plus: Node
     minus: Node = ZERO
     divisor: Node = ONE
-    # How the value scales: doubling every hardware counter multiplies it by 2 ** degree. So a count
-    # has degree 1 and a ratio degree 0. None means that there is no such rule. The degree decides
-    # whether a counter's values from two measurements may be added, if its XML does not say: they
-    # may only if it is 1.
+    # How the value scales with the amount of work measured: doubling every hardware counter
+    # multiplies the value by 2 ** degree. So a count has degree 1, and a ratio has degree 0. The
+    # degree is None if the value follows no such rule. Unless a counter's XML says otherwise, its
+    # values from two measurements may be added together only if its degree is 1.
     degree: int | None = 0
 
     @property
@@ -60,9 +60,10 @@ def _over_one_divisor(a: Value, b: Value) -> tuple[Value, Value]:
     if a.divisor is b.divisor:
         return replace(a, degree=degree), replace(b, degree=degree)
 
-    # A fraction with a zero divisor counts as 0. Replace such a divisor by 1 (expand() zeroes its
-    # numerator), or the common divisor would be 0, and the other fraction would wrongly count as 0
-    # too.
+    # The common divisor is the product of the two divisors. A fraction with a zero divisor counts
+    # as 0, so if either divisor were 0, both results would count as 0, and one of them wrongly.
+    # Avoid that by using 1 in place of a zero divisor. expand() then sets that fraction's numerator
+    # to 0, so that it keeps its value.
     a_divisor, b_divisor = n.maximum(a.divisor, ONE), n.maximum(b.divisor, ONE)
 
     def expand(value: Value, factor: Node) -> Value:

@@ -74,9 +74,10 @@ class Supply:
         return self._formulas[key]
 
     def chosen(self, counter: Counter) -> Alternative | None:
-        """Picks one of the equations that the XML offers for a counter in a <group> element.
+        """Picks the equation to use for a counter that is defined in a <group> element.
 
-        It returns the first that this GPU model can compute, or None. That equation is then used
+        The XML can offer several alternative equations for such a counter. This returns the first
+        that this GPU model can compute, or None if it can compute none. That equation is then used
         under every hardware configuration, so that the counter always means the same thing.
         """
         if counter not in self._chosen:
@@ -133,7 +134,12 @@ class Supply:
         return self._compile(metric_set, counter.definition, alternative)
 
     def _counts_alike(self, read: rpn.Read, home: SetDefinition, other: SetDefinition) -> bool:
-        """Whether a hardware counter counts the same thing under both configurations."""
+        """Whether the hardware counter `read` counts the same thing under two metric sets.
+
+        `home` and `other` are those sets, each a configuration of the counter hardware. The answer
+        is false for a configurable counter unless both sets are known to select the same event for
+        it.
+        """
         if not self._hardware.is_flexible(read):
             return not self._hardware.is_programmed(read)
         event = home.flex_event(self._hardware, read)

@@ -44,51 +44,70 @@ extern "C" {
 /* Statuses                                                                  */
 
 enum crocus_perf_status {
-   /* The statuses below 100 are also the values of the GL counter "Result
-    * Status".
+   /* The statuses below 100 have the same numbers as the values of "Result
+    * Status", the counter through which our GL drivers tell a GL program
+    * whether a measurement succeeded.
     */
    CROCUS_PERF_OK = 0,
-   CROCUS_PERF_BUSY = 1,    /* this process is using another metric set */
-   CROCUS_PERF_HELD = 2,    /* another process has the i915 perf stream */
+
+   /* This process is already using the GPU's counter hardware with another
+    * configuration (metric set).
+    */
+   CROCUS_PERF_BUSY = 1,
+
+   /* Another process has the i915 perf stream open. That stream is the kernel's
+    * interface to the GPU's counters, and allows one user at a time.
+    */
+   CROCUS_PERF_HELD = 2,
+
    CROCUS_PERF_DENIED = 3,  /* no permission */
    CROCUS_PERF_REFUSED = 4, /* the kernel rejected the request */
    CROCUS_PERF_REPORTS_LOST = 5,
    /* The measured work included compute dispatches, which the counter hardware
-    * did not count. Only GL gives this status.
+    * did not count. Only our GL drivers report this status; this library never
+    * does.
     */
    CROCUS_PERF_COMPUTE_UNCOUNTED = 6,
    CROCUS_PERF_GPU_RESET = 7,
    CROCUS_PERF_NO_MEMORY = 8,
    CROCUS_PERF_TOO_LONG = 9,
 
-   /* Another GPU context interrupted the measured work, and its counts could
-    * not be subtracted from some counters.
+   /* Another GPU context ran in the middle of the measured work, and for some
+    * counters the library could not subtract what that context added.
     */
    CROCUS_PERF_PREEMPTED = 10,
 
    CROCUS_PERF_NO_DESCRIPTORS = 11, /* the process can open no more files */
 
-   /* On Gen12, the registers of the hardware's B and C counters read as zeros,
-    * so the counters that are computed from them are lost.
+   /* On Gen12, the registers of two of the hardware's three banks of raw
+    * counters (banks B and C) read as zeros. The counters that are computed
+    * from those banks have no valid value.
     */
    CROCUS_PERF_UNREADABLE = 12,
 
    /* A system suspend or crocus_perf_pause() stopped the counters. */
    CROCUS_PERF_SUSPENDED = 13,
 
-   /* The statuses from here on come only from the library, never from GL. */
+   /* The statuses from 100 up are returned only by this library. Our GL
+    * drivers, which share the lower ones, never report them.
+    */
    CROCUS_PERF_NOT_READY = 100, /* the result has not arrived; ask again */
    CROCUS_PERF_END = 101,       /* there is nothing more to read */
    CROCUS_PERF_NO_DEVICE = 102,
    CROCUS_PERF_INVALID = 103, /* the call breaks a rule of this header */
    CROCUS_PERF_TOO_SMALL = 104,
    CROCUS_PERF_UNSUPPORTED = 105,
-   CROCUS_PERF_OTHER_PASS = 106, /* no single metric set has all the counters */
+
+   /* No single configuration of the counter hardware (metric set) supplies all
+    * the requested counters, so they must be measured in separate runs.
+    */
+   CROCUS_PERF_OTHER_PASS = 106,
+
    CROCUS_PERF_BAD_FILE = 107,
 };
 
-/* Returns a name of a word or two, such as "exact" or "reports lost". Never
- * returns NULL.
+/* Returns the status's name, which is a word or two, such as "exact" or
+ * "reports lost". Never returns NULL.
  */
 const char *crocus_perf_status_name(enum crocus_perf_status status);
 
@@ -98,8 +117,8 @@ const char *crocus_perf_status_name(enum crocus_perf_status status);
 const char *crocus_perf_status_explanation(enum crocus_perf_status status);
 
 /* Returns one line that explains this thread's latest failed call. It names the
- * counter, register, metric set or file offset at fault. NOT_READY and END do
- * not count as failures.
+ * counter, register, metric set or file offset at fault. The statuses
+ * CROCUS_PERF_NOT_READY and CROCUS_PERF_END do not count as failures.
  */
 const char *crocus_perf_last_error(void);
 
@@ -111,12 +130,16 @@ struct crocus_perf_device;
 struct crocus_perf_device_info {
    const char *name;     /* such as "Intel(R) HD Graphics 4600 (HSW GT2)" */
    const char *platform; /* such as "hsw", "skl" or "tgl" */
-   /* The DRM node, such as "/dev/dri/renderD128"; "" if the device only
-    * describes a GPU, as that of a recording does.
+   /* The path of the DRM node, such as "/dev/dri/renderD128". It is "" for a
+    * device that has no real GPU behind it: one from
+    * crocus_perf_open_catalog(), or one that describes the GPU of a recorded
+    * file.
     */
    const char *node;
-   /* A descriptor of the DRM node, which you must not close; -1 if the device
-    * only describes a GPU, as that of a recording does.
+   /* A file descriptor of the DRM node, which you must not close. It is -1 for
+    * a device that has no real GPU behind it: one from
+    * crocus_perf_open_catalog(), or one that describes the GPU of a recorded
+    * file.
     */
    int drm_fd;
    uint32_t pci_id;
@@ -128,8 +151,9 @@ struct crocus_perf_device_info {
    uint32_t eu_count;       /* execution units, in total */
    uint32_t threads_per_eu;
    uint32_t slice_mask;
-   /* A bit for each subslice that exists. Each slice takes 3 bits, or 8 from
-    * Gen11.
+   /* One bit for each subslice (a group of execution units) that the GPU has.
+    * Subslice i of slice s is bit 3 * s + i, or bit 8 * s + i on Gen11 and
+    * later.
     */
    uint32_t subslice_mask;
 
@@ -139,14 +163,17 @@ struct crocus_perf_device_info {
    uint64_t max_gpu_hz;
 
    /* The longest time in which no counter of the OA unit (the GPU's counter
-    * hardware) can wrap all the way round; 0 if the GPU has no OA unit. For a
-    * longer measurement the library also needs the periodic reports of the i915
-    * perf stream, and fails with REPORTS_LOST without them.
+    * hardware) can wrap all the way round; 0 if the GPU has no OA unit. To
+    * count the wraps in a longer measurement, the library needs the copies of
+    * the counters that the kernel's i915 perf stream delivers periodically. If
+    * those are missing, the measurement fails with REPORTS_LOST.
     */
    uint64_t safe_span_ns;
 
    size_t counter_count; /* 0 on Gen4 and Gen5 */
-   /* The number of metric sets; 0 before Haswell. */
+   /* The number of metric sets (configurations of the counter hardware); 0
+    * before Haswell.
+    */
    size_t set_count;
 
    /* The GPU is crocus-perf's simulator, whose figures are invented. Tell your
@@ -164,8 +191,8 @@ enum crocus_perf_status crocus_perf_open(const char *node,
                                          struct crocus_perf_device **device);
 
 /* Like crocus_perf_open(), for a DRM node that you have open already. The
- * library duplicates the descriptor, so your i915 context ids are valid in its
- * calls.
+ * library duplicates the descriptor, so its functions accept the ids of i915
+ * contexts that you created on your own descriptor.
  */
 enum crocus_perf_status crocus_perf_open_fd(int drm_fd,
                                             struct crocus_perf_device **device);
@@ -173,8 +200,8 @@ enum crocus_perf_status crocus_perf_open_fd(int drm_fd,
 /* Opens a device that only lists the counters and metric sets of a platform's
  * largest GPU. It works on any machine, but cannot measure. The platforms are
  * i965, g4x, ilk, snb, ivb, byt, hsw, bdw, chv, skl, kbl, cfl, bxt, glk, icl,
- * ehl, tgl, rkl, adl and rpl. To get a smaller GPU, give the name of one of
- * Intel's XML files, such as sklgt2.
+ * ehl, tgl, rkl, adl and rpl. To get a smaller model, pass the name of the XML
+ * file in which Intel defines that model's metric sets, such as "sklgt2".
  */
 enum crocus_perf_status
 crocus_perf_open_catalog(const char *platform,
@@ -198,17 +225,21 @@ enum crocus_perf_status
 crocus_perf_read_timestamp(const struct crocus_perf_device *device,
                            uint64_t *ticks);
 
-/* Returns OK if this process may upload metric sets and read the counters of
- * the whole GPU. Without that privilege, the hardware (OA) counters are
- * available only on Haswell and Gen12, only in queries, and only from metric
- * sets that the kernel already has. Gen12 then also lacks every counter that is
- * computed from the hardware's B or C counters.
+/* Returns OK if this process has the privilege to read the counters of the
+ * whole GPU, and to upload metric sets (configurations of the counter hardware)
+ * to the kernel.
+ *
+ * Without that privilege, the hardware counters are available only on Haswell
+ * and Gen12, only through a crocus_perf_query, and only from metric sets that
+ * the kernel already has. Gen12 then also lacks every counter that is computed
+ * from the hardware's raw counter banks B and C.
  */
 enum crocus_perf_status
 crocus_perf_check_privilege(const struct crocus_perf_device *device);
 
 /*
- * An open i915 perf stream makes a system suspend hang. So while the stream is
+ * To read the GPU's counters, the library opens the kernel's i915 perf stream,
+ * and a system suspend hangs if that stream is open. So while the stream is
  * open, the library runs a thread that closes it when systemd-logind announces
  * a suspend, and reopens it afterwards. That thread cannot run while the
  * process is stopped. If you handle SIGTSTP, call crocus_perf_pause() before
@@ -238,12 +269,16 @@ union crocus_perf_value {
 };
 
 enum crocus_perf_kind {
-   /* A counter of the GPU's counter hardware, which needs a metric set. */
+   /* A counter that comes from the GPU's counter hardware, and can be measured
+    * only while a metric set (a configuration of that hardware) is loaded.
+    */
    CROCUS_PERF_KIND_HARDWARE,
    CROCUS_PERF_KIND_STATISTIC, /* a pipeline statistic */
    /* A fact about the measurement itself, such as whether it succeeded. */
    CROCUS_PERF_KIND_STATUS,
-   /* One unscaled field of the counter hardware's report. */
+   /* A raw count as the GPU's counter hardware writes it, with no equation or
+    * scaling applied.
+    */
    CROCUS_PERF_KIND_RAW,
    CROCUS_PERF_KIND_PORTABLE, /* a metric that has the same name on every GPU */
 
@@ -263,16 +298,20 @@ struct crocus_perf_counter {
    enum crocus_perf_type type;
    enum crocus_perf_kind kind;
 
-   /* Values of two measurements can be added; false for a ratio or a mean. */
+   /* True if it makes sense to add up the counter's values from two
+    * measurements. False for a ratio or a mean.
+    */
    bool additive;
 
-   /* The counter needs a metric set, and therefore the GPU's counter hardware
-    * (the OA unit) and permission to use it.
+   /* True if the counter can be measured only while a metric set, which is a
+    * configuration of the GPU's counter hardware, is loaded. It therefore needs
+    * that hardware and permission to use it.
     */
    bool needs_set;
 
-   /* A batch must read the counter from a register, so queries can measure it
-    * but samplers cannot.
+   /* True if the counter can be read only by GPU commands in a batch, which
+    * copy it from a register. A crocus_perf_query can measure such a counter,
+    * but a crocus_perf_sampler, which submits no commands, cannot.
     */
    bool needs_batch;
 
@@ -322,8 +361,9 @@ size_t crocus_perf_nearest_counters(const struct crocus_perf_device *device,
                                     size_t capacity);
 
 /* Returns the equation that computes the counter under this metric set, in the
- * reverse Polish notation of Intel's XML. Returns NULL if the set does not
- * supply the counter. Pass NULL as the set for a counter that needs none.
+ * reverse Polish notation that Intel's XML definitions of metric sets use.
+ * Returns NULL if the set does not supply the counter. If the counter's
+ * needs_set is false, pass NULL as "set".
  */
 const char *crocus_perf_equation(const struct crocus_perf_device *device,
                                  const struct crocus_perf_set *set,
@@ -346,9 +386,10 @@ crocus_perf_plan_passes(const struct crocus_perf_device *device,
 uint64_t crocus_perf_set_kernel_id(const struct crocus_perf_device *device,
                                    const struct crocus_perf_set *set);
 
-/* Uploads a metric set to the kernel, which keeps it for all users until the
- * next boot. A process that has permission to upload sets does this
- * automatically when it measures.
+/* Uploads a metric set (a configuration of the counter hardware) to the kernel,
+ * which keeps it for all users until the next boot. If the process has
+ * permission to upload sets, the library does this automatically when it starts
+ * to measure.
  */
 enum crocus_perf_status
 crocus_perf_upload_set(struct crocus_perf_device *device,
@@ -360,18 +401,19 @@ crocus_perf_upload_set(struct crocus_perf_device *device,
 /*
  * A query says what to measure. A bracket is one use of a query: its begin
  * commands, your work and its end commands, all on the render engine, and a
- * piece of your GPU memory that those commands fill. A query can have any
- * number of brackets in flight. The order of calls is:
+ * piece of your GPU memory in which the begin and end commands store the
+ * counters. A query can have any number of brackets in flight. The order of
+ * calls is:
  *
  *    create, enable
  *       write_begin, your commands, write_end, submit, read
  *    disable, destroy
  *
  * Up to Gen8, a bracket within one batch counts only your work. If it spans
- * several batches of one context, its OA counters also include whatever ran
- * between them. From Gen9, other contexts can also run in the middle of a
- * batch. The library subtracts their time and counts, and returns PREEMPTED
- * where it cannot.
+ * several batches of one context, the counters that come from the GPU's counter
+ * hardware (the OA unit) also include whatever ran between them. From Gen9,
+ * other contexts can also run in the middle of a batch. The library subtracts
+ * their time and counts, and returns PREEMPTED where it cannot.
  */
 struct crocus_perf_query;
 
@@ -385,16 +427,21 @@ enum crocus_perf_extra {
    /* The GPU's frequency in Hz, on Broadwell, Gen9 and Gen11. */
    CROCUS_PERF_EXTRA_FREQUENCY = 1 << 1,
 
-   CROCUS_PERF_EXTRA_NOOPID = 1 << 2, /* the NOOPID register, from Gen8 */
+   /* The NOOPID register, which holds the id that an MI_NOOP command last wrote
+    * to it. It is available on Gen8 and later.
+    */
+   CROCUS_PERF_EXTRA_NOOPID = 1 << 2,
 
-   /* PERFCNT1 and PERFCNT2 are counter registers of Gen8 and Gen9. Their values
-    * are relative to the begin of the measurement.
+   /* PERFCNT1 and PERFCNT2 are counter registers of Gen8 and Gen9. The library
+    * returns 0 as their begin value, and their increase during the measurement
+    * as their end value.
     */
    CROCUS_PERF_EXTRA_PERFCNT1 = 1 << 3,
    CROCUS_PERF_EXTRA_PERFCNT2 = 1 << 4,
 
-   /* The head and tail pointers of the kernel's buffer of counter reports, on
-    * Gen8.
+   /* The head (read) and tail (write) pointers of the ring buffer into which
+    * the GPU periodically writes its counters for the kernel. They are
+    * available only on Gen8.
     */
    CROCUS_PERF_EXTRA_OA_HEAD = 1 << 5,
    CROCUS_PERF_EXTRA_OA_TAIL = 1 << 6,
@@ -411,8 +458,9 @@ struct crocus_perf_query_options {
    const struct crocus_perf_counter *const *counters;
    size_t counter_count;
 
-   /* The metric set to use. If it is NULL, the library picks one that supplies
-    * the counters, and prefers the set that is already running.
+   /* The metric set (configuration of the counter hardware) to use. If it is
+    * NULL, the library picks a set that supplies the requested counters, and
+    * prefers the one that the GPU is already running.
     */
    const struct crocus_perf_set *set;
 
@@ -423,14 +471,14 @@ struct crocus_perf_query_options {
 
    /* Makes the query also store what crocus_perf_query_read_mdapi() needs to
     * write a result for Intel's Metrics Discovery library (MDAPI). If you give
-    * no set and no counters, the query uses the metric set that this library
+    * no set and no counters, the query uses the metric set that Intel's library
     * has uploaded to the kernel.
     */
    bool mdapi;
 
    /* The addresses of 32-bit registers to store at the begin and the end of
-    * each measurement. Creating the query fails if a batch may not read one of
-    * them on this GPU.
+    * each measurement. Creating the query fails if, on this GPU, the commands
+    * in a batch are not allowed to read one of these registers.
     */
    const uint32_t *registers;
    size_t register_count;
@@ -450,13 +498,14 @@ struct crocus_perf_query_info {
    size_t end_relocation_count;
    size_t memory_B;
 
-   /* The alignment that the GPU address of a measurement's memory needs;
-    * memory_B is a multiple of it.
+   /* Each measurement needs memory_B bytes of GPU memory in which to store the
+    * counters. That memory's GPU address must be a multiple of this value.
+    * memory_B is a multiple of it too.
     */
    size_t memory_alignment_B;
 
    /* The size of the report that crocus_perf_query_read_mdapi() writes; 0
-    * unless the option mdapi was set.
+    * unless crocus_perf_query_options::mdapi was set.
     */
    size_t mdapi_report_B;
 };
@@ -477,23 +526,24 @@ const struct crocus_perf_query_info *
 crocus_perf_query_info(const struct crocus_perf_query *query);
 
 /*
- * Enables a query. Calls nest, so each needs a matching disable. The first user
- * of the GPU's counter hardware (the OA unit) in the process opens the i915
- * perf stream, which waits for the batches that are queued, and the last one
- * closes it. Fails with BUSY while other users in the process need a different
- * metric set, or with HELD, DENIED or REFUSED. A query whose counters need no
- * set does not open the stream.
+ * Enables a query. Calls nest, so each needs a matching disable. The GPU's
+ * counter hardware (the OA unit) runs only while the kernel's i915 perf stream
+ * is open. The process's first user of the OA unit opens that stream, and the
+ * last user closes it. Opening the stream waits for the batches that are
+ * already queued. This call fails with BUSY while other users in the process
+ * need a different metric set, or with HELD, DENIED or REFUSED. A query whose
+ * counters need no set does not open the stream.
  *
  * context_id is the i915 context that will run the query's commands; 0 is the
  * descriptor's default context. On Gen12, and on Haswell without privilege,
  * only that context's first render engine is counted. On Gen9 and Gen11, a
- * measurement that runs anywhere else loses its OA counters if it is preempted
- * more than once.
+ * measurement that runs on any other context or engine loses its OA counters if
+ * it is preempted more than once.
  *
  * On Gen12 the stream can open only while that context is idle, so the library
  * queues an empty batch on it and waits. Submit nothing to it meanwhile. On
  * Gen11 the process's first enable runs a batch of a few milliseconds, which
- * measures the rate of the context's clock.
+ * measures the tick rate of the clock that counts a context's running time.
  *
  * Keep the query enabled until the GPU has executed all of its commands that
  * you submitted, because they may hang the GPU if the OA unit is off.
@@ -522,14 +572,16 @@ struct crocus_perf_target {
 
    /* The memory in which the GPU will store the counters: "memory" is its CPU
     * pointer (aligned to 8 bytes), memory_B its size, and memory_address its
-    * GPU address. If you use relocations, give the presumed address.
+    * GPU address. If you use relocations, set memory_address to the address
+    * that your relocation entries presume.
     */
    void *memory;
    size_t memory_B;
    uint64_t memory_address;
 
-   /* Receives the relocations. Leave it NULL if the memory's GPU address is
-    * fixed.
+   /* An array that receives the places in the written commands that contain the
+    * GPU address of "memory", so that you can have the kernel relocate them.
+    * Leave it NULL if that address is fixed.
     */
    struct crocus_perf_relocation *relocations;
    size_t relocation_capacity;
@@ -560,11 +612,12 @@ enum crocus_perf_status crocus_perf_query_rearm(struct crocus_perf_query *query,
                                                 void *memory);
 
 enum crocus_perf_read_flag {
-   /* Pass this flag if you know that the batch has finished. The result is then
-    * never NOT_READY: if the GPU did not run the query's end commands, it is
-    * GPU_RESET. If the measurement was preempted or is longer than the device's
-    * safe_span_ns, the read then waits up to half a second for reports from the
-    * i915 perf stream.
+   /* Pass this flag if you know that the batch has finished. The read then
+    * never returns NOT_READY: if the GPU did not run the query's end commands,
+    * it returns GPU_RESET. If the measurement was preempted or is longer than
+    * the device's safe_span_ns, the read then waits up to half a second for the
+    * copies of the counters that the kernel's i915 perf stream delivers, which
+    * it needs to compute the result.
     */
    CROCUS_PERF_READ_FINISHED = 1 << 0,
 };
@@ -572,8 +625,9 @@ enum crocus_perf_read_flag {
 /*
  * Stores one value for each counter, computed from the memory that the query's
  * begin and end commands filled, or from a copy of it. After NOT_READY or
- * TOO_SMALL nothing is stored. After a failed measurement, the lost counters
- * are 0 and the others are exact:
+ * TOO_SMALL nothing is stored. If the measurement failed, the counters that
+ * could not be measured are 0 and the others are exact. The status says which
+ * are lost (A, B and C are the hardware's three banks of raw counters):
  *
  * - REPORTS_LOST and SUSPENDED lose the counters that need a metric set.
  * - PREEMPTED loses those too, except Gen12's A counters. It loses the time
@@ -581,10 +635,11 @@ enum crocus_perf_read_flag {
  * - UNREADABLE and DENIED lose the counters that need Gen12's B or C counters.
  *
  * You can read a measurement any number of times within 45 minutes of
- * write_begin. One that was preempted or is longer than the device's
- * safe_span_ns may also need the reports of the i915 perf stream. Those are
- * kept for 20 minutes or 65536 reports, and are of no help on Gen12. Beyond
- * these limits the result is REPORTS_LOST or PREEMPTED.
+ * write_begin. A measurement that was preempted or is longer than the device's
+ * safe_span_ns may also need the reports (copies of the counters) that the
+ * kernel's i915 perf stream delivers. The library keeps those for 20 minutes or
+ * 65536 reports, and cannot use them on Gen12. Beyond these limits the result
+ * is REPORTS_LOST or PREEMPTED.
  */
 enum crocus_perf_status crocus_perf_query_read(struct crocus_perf_query *query,
                                                const void *memory,
@@ -624,20 +679,20 @@ crocus_perf_query_read_register(struct crocus_perf_query *query,
 /* ------------------------------------------------------------------------- */
 /* Samplers                                                                  */
 
-/* What the whole GPU did between two of its periodic reports of the counters. A
- * sample is valid until the next call on the sampler or recording that returned
- * it.
+/* What the whole GPU did between two reports. A report is a copy of the
+ * counters, which the GPU writes periodically. A sample is valid until the next
+ * call on the sampler or recording that returned it.
  */
 struct crocus_perf_sample {
    enum crocus_perf_status status;
-   /* The sample's start, counted from the first report of the sampler or
-    * recording.
+   /* When the sample starts. Time 0 is the first reading of the counters that
+    * the sampler or recording has.
     */
    uint64_t start_ns;
    uint64_t duration_ns; /* the time that the values cover */
 
-   /* The time that the values leave out, because the GPU's periodic reports of
-    * its counters were lost. The real gap may be longer.
+   /* How much of the sample's time is missing from "values", because the GPU's
+    * periodic readings of its counters were lost. The real gap may be longer.
     */
    uint64_t lost_ns;
 
@@ -652,7 +707,8 @@ struct crocus_perf_sample {
 /* These three functions return a counter's total, its rate per second, and its
  * ratio to another counter. They return NaN if a counter is not supported or
  * the sample covers no time. A rate or ratio is also NaN if the divisor is 0,
- * or if a counter in it is not additive.
+ * or if it involves a counter whose "additive" member is false, such as a
+ * percentage.
  */
 double crocus_perf_sample_total(const struct crocus_perf_sample *sample,
                                 size_t index);
@@ -672,26 +728,27 @@ struct crocus_perf_sampler_options {
    const char *const *names;
    size_t name_count;
 
-   /* The metric set to use. If it is NULL, the library goes through the names
-    * in order, and keeps each counter that one set can supply together with
-    * those kept so far.
+   /* The metric set to use. If it is NULL, the library chooses the set: it goes
+    * through "names" in order, and keeps each counter if a single set can
+    * supply both that counter and all those kept so far.
     */
    const struct crocus_perf_set *set;
 
-   /* The longest time that you want between the GPU's periodic reports of its
-    * counters. Samples begin and end at reports, so this is their resolution. 0
-    * gives 10 to 42 ms. It is ignored if the process already has the i915 perf
-    * stream open. Take a sample at least every 65536 reports and every 20
-    * minutes, or reports are lost.
+   /* The GPU writes a copy of its counters (a report) periodically, and this is
+    * the longest period that you accept. Samples begin and end at reports, so
+    * the period is their resolution. 0 selects a default of 10 to 42 ms. The
+    * value is ignored if the process already has the kernel's i915 perf stream
+    * open. Take a sample at least every 65536 reports and every 20 minutes, or
+    * reports are lost.
     */
    uint64_t period_ns;
 };
 
-/* Creates a sampler, switches the GPU's counter hardware on, and waits for its
- * first report. This needs permission to watch the whole GPU. Counters that
- * cannot be measured are left out (crocus_perf_sampler_supports() says which),
- * and the call fails only if that leaves none. From Gen9 it fails with BUSY
- * while a query is enabled.
+/* Creates a sampler, switches the GPU's counter hardware on, and waits until
+ * that hardware has delivered its first reading. This needs permission to watch
+ * the whole GPU. Counters that cannot be measured are left out
+ * (crocus_perf_sampler_supports() says which), and the call fails only if that
+ * leaves none. From Gen9 it fails with BUSY while a query is enabled.
  */
 enum crocus_perf_status
 crocus_perf_sampler_create(struct crocus_perf_device *device,
@@ -716,8 +773,9 @@ crocus_perf_sampler_set(const struct crocus_perf_sampler *sampler);
  * values are 0, and you can go on sampling.
  */
 
-/* Waits for the GPU's next periodic report, and returns the sample that ends
- * there. It therefore includes all work that finished before this call.
+/* Waits for the GPU's next periodic report of its counters, and returns a
+ * sample that lasts from the end of the previous sample to that report. The
+ * sample therefore includes all work that finished before this call.
  */
 enum crocus_perf_status
 crocus_perf_sampler_now(struct crocus_perf_sampler *sampler,
@@ -733,9 +791,9 @@ crocus_perf_sampler_next(struct crocus_perf_sampler *sampler,
                          uint64_t interval_ns, uint64_t timeout_ns,
                          const struct crocus_perf_sample **sample);
 
-/* Returns the sum of all samples so far. If its status is REPORTS_LOST, the
- * failed samples are left out, and its values are exact for the duration_ns
- * that remains.
+/* Returns the sum of all samples taken so far. If the sum's status is
+ * REPORTS_LOST, some samples failed and are left out of it. Its values are then
+ * exact for the other samples, whose total length is duration_ns.
  */
 const struct crocus_perf_sample *
 crocus_perf_sampler_totals(struct crocus_perf_sampler *sampler);
@@ -753,8 +811,13 @@ struct crocus_perf_recording_info {
    const struct crocus_perf_set *set;
    uint64_t size_B;
    uint64_t report_count;
-   uint64_t loss_count; /* how often the kernel reported a loss of reports */
-   uint64_t period_ns;  /* the time between reports; 0 when reading a file */
+
+   /* How many times the kernel said that it had lost some of the GPU's periodic
+    * reports of the counters.
+    */
+   uint64_t loss_count;
+
+   uint64_t period_ns; /* the time between reports; 0 when reading a file */
 
    /* The file was recorded with a different version of the metric set than the
     * library has, so the values computed from it may be wrong.
@@ -764,17 +827,17 @@ struct crocus_perf_recording_info {
 
 /* Starts a recording. This needs permission to watch the whole GPU, and nothing
  * else can use the GPU's counter hardware meanwhile. The counters are recorded
- * at most period_ns apart, and more often if one could wrap in that time.
+ * at most period_ns apart, and more often if a counter could wrap in that time.
  */
 enum crocus_perf_status crocus_perf_recorder_create(
    struct crocus_perf_device *device, const struct crocus_perf_set *set,
    uint64_t period_ns, struct crocus_perf_recorder **recorder);
 void crocus_perf_recorder_destroy(struct crocus_perf_recorder *recorder);
 
-/* Returns the next bytes for you to write to the file. They are whole records,
- * and are valid until the next call. Returns NOT_READY if nothing arrived
- * within timeout_ns or a signal interrupted the wait, and END after the last
- * bytes.
+/* Returns the next bytes of the recording, for you to write to its file. They
+ * never end in the middle of one of the file's records, and are valid until the
+ * next call. Returns NOT_READY if nothing arrived within timeout_ns or a signal
+ * interrupted the wait, and END after the last bytes.
  */
 enum crocus_perf_status
 crocus_perf_recorder_read(struct crocus_perf_recorder *recorder,
@@ -789,14 +852,16 @@ void crocus_perf_recorder_stop(struct crocus_perf_recorder *recorder);
 const struct crocus_perf_recording_info *
 crocus_perf_recorder_info(const struct crocus_perf_recorder *recorder);
 
-/* A file written by a recorder or by IGT's i915-perf-recorder. Reading one
- * needs no GPU, and the memory used does not grow with the file's length.
+/* A file of the whole GPU's counters, written by a crocus_perf_recorder or by
+ * the tool i915-perf-recorder of IGT (the i915 test suite). Reading one needs
+ * no GPU, and the memory used does not grow with the file's length.
  */
 struct crocus_perf_recording;
 
 enum crocus_perf_recording_flag {
    /* Read a regular file with mmap(), a few megabytes at a time, which is twice
-    * as fast. If someone truncates the file meanwhile, the process gets SIGBUS.
+    * as fast as read(). If someone truncates the file meanwhile, the process
+    * gets SIGBUS.
     */
    CROCUS_PERF_RECORDING_MAP = 1 << 0,
 };
@@ -829,9 +894,9 @@ crocus_perf_recording_select(struct crocus_perf_recording *recording,
  * interval_ns is 0.
  *
  * OK means that there is a sample. The sample's own status is REPORTS_LOST if
- * it has a gap, and its values are then exact for the rest of its time. After
- * the last sample the call returns END, or BAD_FILE if the file is truncated or
- * damaged at that point.
+ * the file has no counts for a part of the sample's time. Its values are then
+ * exact for the remaining part. After the last sample the call returns END, or
+ * BAD_FILE if the file is truncated or damaged at that point.
  */
 enum crocus_perf_status
 crocus_perf_recording_next(struct crocus_perf_recording *recording,

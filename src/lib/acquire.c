@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Acquires the i915 perf stream for a query, sampler or recorder, and explains
- * to the user why that failed. Pausing the stream is here too.
+ * Gives a query, sampler or recorder the use of the i915 perf stream, which is
+ * the kernel's interface to the GPU's counters. If that fails, this file
+ * composes the error message. It also implements crocus_perf_pause() and
+ * crocus_perf_resume().
  */
 
 #include "library.h"

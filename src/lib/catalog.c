@@ -42,8 +42,9 @@ describe_counter(const struct oa_device *core, uint16_t index)
       .additive = entry->additive,
       .needs_set = !oa_counter_equation(&core->metrics, OA_NO_SET, index),
       .needs_batch = reads_a_register(core, index),
-      /* A maximum that depends on the GPU's frequency is 0 if that is unknown.
-       * Treat it as no maximum.
+      /* If a counter's maximum is computed from the GPU's frequency and the
+       * frequency is unknown, the maximum comes out as 0. Report that as having
+       * no maximum.
        */
       .has_maximum = has_maximum && maximum.u64 != 0,
       .maximum.u64 = maximum.u64,

@@ -19,9 +19,10 @@
 #define INTEL_VENDOR_ID 0x8086
 #define MAX_GPUS        64
 
-/* The PCI revision that we assume when there is no real GPU to ask. Revision 0
- * will not do, because some metric sets cannot run on a chip's early steppings,
- * which were never sold.
+/* The PCI revision that we assume when there is no real GPU to ask. We avoid 0,
+ * because some metric sets (configurations of the counter hardware) are
+ * unavailable on a chip's earliest revisions, and would be left out of the
+ * lists. Those revisions were never sold.
  */
 #define USUAL_REVISION 6
 
@@ -299,8 +300,9 @@ open_first_gpu(struct crocus_perf_device **device)
 }
 
 /* Turns NO_DEVICE into NO_DESCRIPTORS if the process has run out of file
- * descriptors, because libdrm and Mesa report both as a missing GPU. Neither
- * opens more than two files at a time, so we test by opening a pipe.
+ * descriptors, because libdrm and Mesa then fail as if there were no GPU.
+ * Neither library opens more than two files at a time, so we test by creating a
+ * pipe, which needs two descriptors.
  */
 static enum crocus_perf_status
 detect_fd_exhaustion(enum crocus_perf_status status)

@@ -34,8 +34,9 @@ struct crocus_perf_device {
 
    struct oa_device core;
    struct oa_kernel kernel;
-   /* The state for measuring; NULL if no real GPU is open, and on Gen4 and
-    * Gen5.
+   /* The state that is needed to measure on this GPU. It is NULL if the device
+    * only lists counters or describes a recorded GPU, and on Gen4 and Gen5,
+    * which have no usable counters.
     */
    struct oa_gpu *gpu;
 
@@ -81,14 +82,14 @@ enum crocus_perf_status lib_copy_struct(void *ours, size_t our_B,
 
 /* Creates a device for a PCI id, with no real GPU behind it, for listing
  * counters or reading a recording. max_hz is the GPU's frequency limit, or 0 if
- * unknown. The caller may adjust the GPU's properties in its "core" member, and
+ * unknown. The caller may adjust the GPU's properties in (*device)->core, and
  * must then call lib_device_finish().
  */
 enum crocus_perf_status lib_device_describe(uint32_t pci_id, uint64_t max_hz,
                                             struct crocus_perf_device **device);
 
 /* Fills in the device's public information and counter lists from the GPU's
- * properties in its "core" member. On failure it closes the device and sets
+ * properties in (*device)->core. On failure it closes the device and sets
  * *device to NULL.
  */
 enum crocus_perf_status lib_device_finish(struct crocus_perf_device **device);
@@ -103,9 +104,11 @@ enum crocus_perf_status
 lib_create_reader(const struct crocus_perf_device *device,
                   struct oa_reader **reader);
 
-/* Opens or joins the process's i915 perf stream, with a metric set that suits
- * "request", and stores its settings in *params. On failure it sets an error
- * message that says what is in the way.
+/* Makes "reader" a user of the process's one i915 perf stream, and opens the
+ * stream if it is not open yet. The stream gets a metric set (a configuration
+ * of the counter hardware) that suits "request", and its settings are stored in
+ * *params. On failure, this sets the message for crocus_perf_last_error() to
+ * the reason.
  */
 enum crocus_perf_status lib_acquire(const struct crocus_perf_device *device,
                                     struct oa_reader *reader,
@@ -150,15 +153,17 @@ lib_choice_selection(const struct lib_choice *choice)
    return (struct oa_selection){choice->core_counters, choice->count};
 }
 
-/* This cast is safe because the two unions have the same members. */
+/* The cast is safe because union crocus_perf_value and union oa_value have the
+ * same members.
+ */
 static inline union oa_value *
 lib_core_values(union crocus_perf_value *values)
 {
    return (union oa_value *)values;
 }
 
-/* The most counters that a caller may pass. No platform has nearly so many, so
- * this limit only catches a garbage count.
+/* The most counters that the library's user may pass in one list. No platform
+ * has nearly so many, so this limit only catches a garbage count.
  */
 #define LIB_MAX_CHOICE 65536
 

@@ -12,7 +12,9 @@
 #define SUGGESTIONS 3
 #define FAR         UINT_MAX
 
-/* A device's counters or its metric sets, so that one search works for both. */
+/* The list to search: the device's metric sets if "sets" is true, and otherwise
+ * its counters. This lets the same search code serve both lists.
+ */
 struct entries {
    const struct crocus_perf_device *device;
    bool sets;

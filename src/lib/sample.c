@@ -74,9 +74,10 @@ uint64_t
 sample_store_safe_ticks(const struct sample_store *store,
                         const struct crocus_perf_device *device, int set)
 {
-   /* Take every raw hardware counter into account, but A33 only if a selected
-    * counter reads it. A33 can wrap soonest, and none of Intel's own counters
-    * uses it.
+   /* Find the time within which none of the hardware's raw counters can wrap.
+    * Leave out the raw counter A33 unless one of the sample's counters is
+    * computed from it, because A33 wraps sooner than the rest and none of the
+    * counters that Intel defines uses it.
     */
    unsigned inputs = OA_ALL_INPUTS & ~OA_INPUT_A33;
 

@@ -17,8 +17,8 @@
 struct tally {
    struct oa_totals totals;
 
-   /* When the sample starts, in GPU timestamp ticks from the first report of
-    * the sampler or recording.
+   /* When the sample starts, in ticks of the GPU's timestamp. Time 0 is the
+    * first reading of the counters that the sampler or recording has.
     */
    uint64_t start_ticks;
 
@@ -34,8 +34,8 @@ tally_end_ticks(const struct tally *tally)
 }
 
 /* Adds the difference between two reports of the GPU's counters to the sample's
- * running total. They must be at most sample_store_safe_ticks() apart, or a
- * counter may have wrapped unnoticed.
+ * running total. The two reports must be at most sample_store_safe_ticks()
+ * apart, or a counter may have wrapped unnoticed.
  */
 void tally_add(struct tally *tally, const struct oa_device *device,
                const struct oa_report *from, const struct oa_report *to);
@@ -50,8 +50,9 @@ void tally_skip(struct tally *tally, uint64_t ticks);
  */
 void tally_restart(struct tally *tally);
 
-/* Returns the time at which the sample should end: the first multiple of
- * interval_ns after its start.
+/* Returns the time, in ticks of the GPU's timestamp, at which the sample that
+ * "tally" is adding up should end: the first multiple of interval_ns after its
+ * start.
  */
 uint64_t tally_target_ticks(const struct tally *tally,
                             const struct oa_device *device,
@@ -73,7 +74,8 @@ bool sample_store_init(struct sample_store *store, size_t count);
 void sample_store_finish(struct sample_store *store);
 
 /* Like sample_store_init(), but fills in the counters that the metric set
- * lists, except those that only a query can measure.
+ * lists, except those with needs_batch set. Only commands in a batch can read
+ * those, so a sample of the whole GPU cannot have them.
  */
 bool sample_store_init_for_set(struct sample_store *store,
                                const struct crocus_perf_set *set);

@@ -19,14 +19,16 @@ struct bracket {
    struct oa_interval interval;
 };
 
-/* If part of a measurement's memory is still unwritten this long after the GPU
- * ran its end commands, we stop waiting for it.
+/* The GPU writes a measurement's results to memory in several parts. If a part
+ * is still missing this long after the GPU ran the commands that end the
+ * measurement, we stop waiting for that part.
  */
 #define LANDING_DEADLINE_NS (2 * ONE_SECOND_IN_NS)
 
-/* Returns whether the GPU has written all of a measurement's memory that it
- * ever will. This is for callers who do not know whether the batch has
- * finished.
+/* Returns whether there is no point in waiting longer for the results of one
+ * measurement ("bracket"). That is so if the GPU has stored all the begin and
+ * end values, or if it ran the end commands more than LANDING_DEADLINE_NS ago.
+ * This is for callers that do not know whether the batch has finished.
  */
 static bool
 has_landed(const struct crocus_perf_query *query, const struct bracket *bracket)
@@ -70,9 +72,10 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    bracket->end = bracket_snapshot(query, memory, BRACKET_END);
    bracket->interval = (struct oa_interval){
       .begin = &bracket->begin, .end = &bracket->end, .wanted = query->layout};
-   /* "gauges" are registers whose values are used as they are, not subtracted.
-    * oa_sum_add() takes the first of them for the GPU's frequency, so let it
-    * see one only if the query stores the frequency.
+   /* A "gauge" is a register that the GPU stores at both ends of the
+    * measurement, and whose values are used without subtracting them.
+    * oa_sum_add() later treats the first gauge as the GPU's frequency. So
+    * declare one gauge if the query stores the frequency, and none otherwise.
     */
    bracket->interval.wanted.gauge_count =
       !!(query->extras & CROCUS_PERF_EXTRA_FREQUENCY);
@@ -100,10 +103,11 @@ open_bracket(const struct crocus_perf_query *query, const void *memory,
    return CROCUS_PERF_OK;
 }
 
-/* Checks one measurement ("bracket") against the i915 perf stream's reports,
- * and marks its hardware counters as lost in *outcome if they cannot be
- * trusted. Returns false if reports are still missing and "flags" does not
- * allow waiting.
+/* Checks one measurement ("bracket") against the reports, which are copies of
+ * the counters, that the kernel's i915 perf stream has delivered. If the
+ * measurement's hardware counters cannot be trusted, it marks them as lost in
+ * *outcome. If reports that it needs have not arrived yet, it waits for them if
+ * "flags" has CROCUS_PERF_READ_FINISHED, and otherwise returns false.
  */
 static bool
 check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
@@ -126,8 +130,8 @@ check_reports(const struct crocus_perf_query *query, struct bracket *bracket,
 }
 
 /* Returns whether the status belongs to a finished measurement, good or failed,
- * so that there are values to give the caller. It does not if the call was
- * invalid or the result is not ready.
+ * so that there are values to give the caller. Returns false if the status says
+ * that the call was invalid or that the result is not ready.
  */
 static bool
 is_outcome(enum crocus_perf_status status)
@@ -149,9 +153,10 @@ first_outcome(const struct crocus_perf_query *query,
       &stream);
 }
 
-/* Computes the raw totals of the measurement in "memory" into *sum, and records
- * in *outcome which of them are lost. If reports of the counter hardware are
- * missing, the pipeline statistics and the time are still valid.
+/* Computes how much each raw counter grew during the measurement that is stored
+ * in "memory", and puts the results in *sum. *outcome records which of them
+ * could not be measured. If the data of the GPU's counter hardware (the OA
+ * unit) is missing, the pipeline statistics and the time are still valid.
  */
 static enum crocus_perf_status
 measure(const struct crocus_perf_query *query, const void *memory,

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Writes the begin and end commands of a bracket, which is one use of a query,
- * and initializes its memory.
+ * Writes the GPU commands that begin and end a "bracket", which is one
+ * measurement with a query, and initializes the memory in which those commands
+ * store the counters.
  */
 
 #include "query.h"

@@ -64,8 +64,10 @@ make_request(struct crocus_perf_query *query,
 }
 
 /* Decides what the GPU stores at each end of the query's measurements, and
- * fills in query->info. The sizes in query->info must be final before we know
- * which metric set will run, so we include what any set would need.
+ * fills in query->info. The metric set (the configuration of the counter
+ * hardware) is chosen only when the query is enabled, but the sizes in
+ * query->info must be final now. So we include everything that any of the sets
+ * would need.
  */
 static void
 lay_out(struct crocus_perf_query *query, bool mdapi)
@@ -120,8 +122,9 @@ crocus_perf_query_create(struct crocus_perf_device *device,
       options.counters = options.set->counters;
       options.counter_count = options.set->counter_count;
    }
-   /* The report for Intel's Metrics Discovery library has a field for the GPU's
-    * frequency, so store that if a batch can read it.
+   /* The option "mdapi" asks for results in the layout of Intel's Metrics
+    * Discovery library. That layout has a field for the GPU's frequency, so
+    * store the frequency too if commands in a batch can read it on this GPU.
     */
    if (options.mdapi && device->core.chipset->batch_reads_frequency)
       options.extras |= CROCUS_PERF_EXTRA_FREQUENCY;

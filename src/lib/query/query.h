@@ -30,23 +30,27 @@ struct crocus_perf_query {
    struct oa_request request;
    uint32_t extras;
 
-   /* Raw hardware totals that the query needs even if none of its counters
-    * reads them, as a mask of enum oa_input. A result for Intel's Metrics
-    * Discovery library (the option mdapi) needs all of them.
+   /* Which of the hardware's raw counters the query must collect even if none
+    * of the requested counters is computed from them, as a mask of enum
+    * oa_input. If the query was created with the option "mdapi", it needs all
+    * of them for the result that Intel's Metrics Discovery library expects.
     */
    unsigned inputs;
 
-   /* "layout" says what the GPU stores at each end of a measurement. "gauges"
-    * has the addresses of the registers whose values are used as they are, not
-    * subtracted: first the extra_gauge_count ones for "extras", in the order of
-    * their bits, and then the caller's own.
+   /* "layout" says what the GPU stores at the begin and at the end of a
+    * measurement. "gauges" lists the addresses of the registers whose begin and
+    * end values are returned as they are, without subtracting one from the
+    * other. The first extra_gauge_count entries are the registers for the bits
+    * of "extras", lowest bit first. The registers that the library's user named
+    * follow.
     */
    struct oa_snapshot_layout layout;
    uint32_t gauges[QUERY_MAX_EXTRA_GAUGES + CROCUS_PERF_MAX_REGISTERS];
    unsigned extra_gauge_count;
 
-   /* The query's handle on the i915 perf stream; NULL unless it needs a metric
-    * set.
+   /* The handle through which the query uses the process's i915 perf stream. It
+    * is NULL if the query does not need the GPU's counter hardware, as when it
+    * has only pipeline statistics.
     */
    struct oa_reader *reader;
 
@@ -67,7 +71,10 @@ struct crocus_perf_query {
  */
 struct bracket_head {
    uint64_t tag;
-   int64_t issued_ticks; /* the GPU's time when the memory was initialized */
+
+   /* The GPU's timestamp at the moment when the CPU filled in this header. */
+   int64_t issued_ticks;
+
    int64_t prepared_ns;
    int32_t set;
    uint32_t without_samples;
@@ -109,15 +116,16 @@ enum crocus_perf_status bracket_check(const struct crocus_perf_query *query,
 
 /* Adds the optional values (options->extras, such as the GPU's frequency) and
  * the user's own registers (options->registers) to what the GPU stores at each
- * end of the query's measurements. Fails if a batch may not read one of them.
+ * end of the query's measurements. Fails if commands in a batch are not allowed
+ * to read one of those registers on this GPU.
  */
 enum crocus_perf_status
 query_add_registers(struct crocus_perf_query *query,
                     const struct crocus_perf_query_options *options);
 
 /* Reads the values that "extra", a stored value such as the GPU's timestamp or
- * frequency, had at the begin and the end of the measurement. query->extras
- * must include it.
+ * frequency, had at the begin and the end of the measurement. The bit "extra"
+ * must be set in query->extras.
  */
 enum crocus_perf_status query_extra(const struct crocus_perf_query *query,
                                     const struct oa_interval *interval,

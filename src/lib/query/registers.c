@@ -55,9 +55,10 @@ add_extra(struct crocus_perf_query *query, const struct extra *extra)
 {
    const struct oa_device *core = &query->device->core;
 
-   /* We do not know whether a batch can read the head and tail pointers of the
-    * kernel's buffer of counter reports. Trying does no harm, and read_gauge()
-    * can tell whether it worked.
+   /* OA_POINTER_EXTRAS are the registers with the head and tail of the ring
+    * buffer into which the GPU writes its counters. We do not know whether
+    * commands in a batch can read them. Allow them on any GPU that has them:
+    * trying does no harm, and read_gauge() detects a failed read.
     */
    const bool allowed =
       extra->bit & OA_POINTER_EXTRAS
@@ -130,8 +131,9 @@ read_gauge(const struct oa_device *core, const struct oa_interval *interval,
       *begin = oa_device_frequency_hz(core, *begin);
       *end = oa_device_frequency_hz(core, *end);
    }
-   /* A head or tail of 0 means that the read failed, since the kernel never
-    * puts its buffer of counter reports at address 0.
+   /* OA_POINTER_EXTRAS are the head and tail addresses of the ring buffer into
+    * which the GPU writes its counters. The kernel never puts that buffer at
+    * address 0, so a value of 0 means that reading the register failed.
     */
    if (extra->bit & OA_POINTER_EXTRAS && !(*begin && *end)) {
       *begin = *end = 0;
@@ -166,9 +168,9 @@ query_extra(const struct crocus_perf_query *query,
       }
    }
 
-   /* "bit" is not in extras[], so it is the timestamp. Compute its end from the
-    * difference, so that the end is later than the begin even if the counter
-    * wrapped.
+   /* "bit" is not in extras[], so it is the timestamp. Compute *end as *begin
+    * plus the elapsed time, so that it is the later one even if the timestamp
+    * wrapped in between.
     */
    const uint64_t begin_ticks = oa_snapshot_ticks(interval->begin, false);
    const uint64_t end_ticks = oa_snapshot_ticks(interval->end, false);

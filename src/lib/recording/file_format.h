@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The format of IGT's i915-perf recordings. A file is a series of records, each
- * with the kernel's record header, in the machine's byte order. It starts with
- * a version, a device and a topology record. The kernel's stream records
- * follow, mixed with correlation records that pair the CPU's time with the
- * GPU's. The last record is a correlation.
+ * The format of the files of GPU counters that IGT (the i915 test suite) calls
+ * i915-perf recordings. A file is a series of records in the machine's byte
+ * order, each of which starts with a struct drm_i915_perf_record_header.
+ *
+ * The first three records give the format's version, the device, and the GPU's
+ * topology (its slices and execution units). Then come the records that were
+ * read from the kernel's i915 perf stream, mixed with "correlation" records,
+ * which pair the CPU's time with the GPU's. The last record is a correlation.
  */
 
 #ifndef FILE_FORMAT_H
@@ -28,8 +31,9 @@ enum file_record_type {
    FILE_RECORD_TOPOLOGY,
 
    FILE_RECORD_CORRELATION,
-   /* Our own addition, without a payload: it marks a recording of the simulated
-    * GPU. Other programs skip record types that they do not know.
+   /* A record type that crocus-perf adds to IGT's format. It has no payload,
+    * and says that the file was recorded on the simulated GPU. Other programs
+    * skip record types that they do not know.
     */
    FILE_RECORD_SIMULATED = 0x6d697363, /* "csim" in ASCII */
 };

@@ -20,7 +20,9 @@
 #define CORRELATION_PERIOD_NS ONE_SECOND_IN_NS
 #define LONGEST_POLL_MS       100
 
-/* These limits are enough for the topology of every GPU that we support. */
+/* The most slices in a GPU, subslices in a slice, and execution units in a
+ * subslice. These limits are enough for every GPU that we support.
+ */
 #define MAX_SLICES    3
 #define MAX_SUBSLICES 8
 #define MAX_EUS       16
@@ -40,10 +42,10 @@ struct crocus_perf_recorder {
    int64_t stop_deadline_ns;
 
    uint8_t received[READ_B];
-   /* The output for one read of the stream. It needs a little more room than
-    * "received", because a malformed fragment at the end becomes a whole
-    * "report lost" record, and a record that pairs the CPU's time with the
-    * GPU's may follow.
+   /* The bytes to write to the file, which are made from the i915 perf stream's
+    * data in "received". They can be a little longer than that data: a
+    * malformed fragment at its end becomes a whole "report lost" record, and a
+    * record that pairs the CPU's time with the GPU's may follow.
     */
    uint8_t bytes[READ_B + 64];
    size_t size_B;
@@ -231,8 +233,9 @@ append_report(struct crocus_perf_recorder *recorder,
    if (recorder->state != STOPPING)
       return;
 
-   /* Finish at the first report after the stop was requested, but not before
-    * there are two reports, since it takes two to measure anything.
+   /* crocus_perf_recorder_stop() was called at the GPU time stop_ticks. Finish
+    * at the first report (copy of the counters) from that time on. But record
+    * at least two reports, because every value is the difference between two.
     */
    const int32_t past_ticks =
       report->dw[OA_REPORT_TIMESTAMP_DW] - recorder->stop_ticks;
@@ -266,8 +269,9 @@ append_received(struct crocus_perf_recorder *recorder, size_t size_B)
    }
 }
 
-/* Waits up to timeout_ms for records, and appends those that have arrived.
- * Returns false if a signal interrupted the wait.
+/* Waits up to timeout_ms for data from the i915 perf stream, and appends what
+ * has arrived to the recorder's output, recorder->bytes. Returns false if a
+ * signal interrupted the wait.
  */
 static bool
 receive(struct crocus_perf_recorder *recorder, int timeout_ms)

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Computes samples from a recording, which is a series of reports of the GPU's
- * counters. The counters are cumulative, so for speed we skip most reports. We
- * subtract one report, the anchor, from the last report before any counter
- * could wrap, and that one becomes the next anchor.
+ * Computes samples (the GPU's counts over an interval) from a recording, which
+ * is a series of reports: periodic copies of the GPU's counters. The counters
+ * are cumulative, so for speed we skip most reports. We remember one report,
+ * the "anchor", and read on to the last report before any counter could wrap.
+ * We subtract the anchor from that later report, which then becomes the anchor.
  */
 
 #include "recording.h"
@@ -15,13 +16,16 @@
 
 #define SAMPLE_B (sizeof(file_header) + OA_REPORT_B)
 
-/* How far ahead to prefetch. A mapped file is not in the CPU's cache, and of
- * most reports we read only the first bytes.
+/* How far ahead of the read position to prefetch: 64 of the file's reports
+ * (copies of the counters). Prefetching helps because a mapped file is not in
+ * the CPU's cache. One cache line of each report is enough, because we read
+ * only the first bytes of most reports.
  */
 #define PREFETCH_B (64 * SAMPLE_B + sizeof(file_header))
 
-/* If the gap between two reports is longer than this, their 32-bit timestamps
- * cannot tell how long it was.
+/* Each of a recording's reports (copies of the counters) has a 32-bit
+ * timestamp. If two reports are more ticks apart than this, their timestamps do
+ * not reliably give the time between them.
  */
 #define LONGEST_SILENCE_TICKS (UINT64_C(1) << 31)
 
@@ -31,8 +35,9 @@ struct crocus_perf_recording {
    int set;
    struct sample_store store;
 
-   /* The longest time between two reports in which none of the selected
-    * counters can wrap.
+   /* The longest time, in ticks of the GPU's timestamp, in which none of the
+    * selected counters can wrap all the way round. Two readings of the counters
+    * that are further apart cannot be subtracted.
     */
    uint64_t longest_step_ticks;
 
@@ -40,27 +45,30 @@ struct crocus_perf_recording {
 
    struct oa_report anchor;
 
-   /* The newest report that was read. It points into the input's buffer, or to
-    * "kept", a copy that is made before that buffer is refilled.
+   /* The newest report (copy of the GPU's counters) that was read from the
+    * file. It points into the input's buffer, or to "kept", a copy that is made
+    * before that buffer is refilled.
     */
    const struct oa_report *latest;
 
    struct oa_report kept;
-   /* The time from "anchor", the last report whose counts were added up, to
-    * "latest".
+   /* The GPU time that has been read from the file but not yet added to
+    * "tally". It runs from the report "anchor" to the report "latest".
     */
    uint64_t pending_ticks;
 
-   /* Counting was interrupted, so the next report must not be compared with an
-    * earlier one. Counting starts afresh from it, and the time up to it is
+   /* True if the file has a break in its counts here, so that its next report
+    * (copy of the counters) must not be compared with an earlier one. Counting
+    * starts afresh from that report, and the time before it is recorded as
     * lost.
     */
    bool has_gap;
 
-   /* Reports have only 32 bits of time, so we find long gaps between them from
-    * the readings of the CPU's clock that the file has about once a second.
-    * This is the first such reading since the latest report, and is valid if
-    * "correlated" is true.
+   /* The timestamps of the file's reports (copies of the counters) have only 32
+    * bits, and can wrap during a long gap. We detect such a gap from the
+    * readings of the CPU's clock, which the file has about once a second. This
+    * is the first of those readings after the latest report. It is valid only
+    * if "correlated" is true.
     */
    uint64_t correlated_ns;
    bool correlated;
@@ -89,8 +97,8 @@ add_report(struct crocus_perf_recording *recording,
    const uint32_t step_ticks = report->dw[OA_REPORT_TIMESTAMP_DW] -
                                recording->latest->dw[OA_REPORT_TIMESTAMP_DW];
 
-   /* The first dword says why the report was written, and the hardware never
-    * leaves it 0. A report with 0 there is invalid, so we ignore it.
+   /* A report's first dword says why the report was written, and the hardware
+    * never leaves it 0. A report with 0 there is invalid, so we ignore it.
     */
    if (report->dw[OA_REPORT_ID_DW] == 0)
       return;
@@ -137,9 +145,10 @@ add_record(struct crocus_perf_recording *recording, const struct record *record)
       recording->may_end = false;
       add_report(recording, record->payload);
    } else if (is_loss && record->payload_B == 0) {
-      /* A single lost report only lengthens the time between two reports. A
-       * lost buffer means that the kernel restarted the counter hardware, so
-       * the reports before and after it cannot be subtracted.
+      /* After OA_REPORT_LOST, the counters have kept running, so the next
+       * report (copy of the counters) can still be compared with the previous
+       * one. OA_BUFFER_LOST means that the kernel restarted the counter
+       * hardware, so the reports before and after it cannot be subtracted.
        */
       recording->has_gap |= record->type == DRM_I915_PERF_RECORD_OA_BUFFER_LOST;
       recording->info.loss_count++;
@@ -160,8 +169,10 @@ elapsed_ticks(const struct crocus_perf_recording *recording)
    return tally_end_ticks(&recording->tally) + recording->pending_ticks;
 }
 
-/* The fast path, which handles nearly all of a file: adds consecutive reports
- * that are already in the buffer, until target_ticks is reached.
+/* The fast path, which handles nearly all of a file. It passes consecutive
+ * reports (copies of the counters) that are already in the input buffer to
+ * add_report(). It stops at any other kind of record, or when the time read so
+ * far reaches target_ticks.
  */
 static void
 add_buffered_reports(struct crocus_perf_recording *recording,

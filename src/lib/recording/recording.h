@@ -14,8 +14,9 @@
 #include "file_format.h"
 #include "sample.h"
 
-/* The size of the read buffer: twice the largest record, and small enough to
- * stay in the CPU's cache.
+/* The size of the buffer into which a recording file is read. It is twice the
+ * largest possible record of the file (64 KiB), and small enough to stay in the
+ * CPU's cache.
  */
 #define INPUT_B (128 * 1024)
 
@@ -37,7 +38,9 @@ struct record {
    uint32_t type;
    uint32_t payload_B;
 
-   /* The payload is aligned to 4 bytes, and valid until the next read. */
+   /* The payload is aligned to 4 bytes, and valid until the next call of
+    * input_next().
+    */
    const void *payload;
 
    uint64_t offset_B;
@@ -57,7 +60,8 @@ enum crocus_perf_status input_next(struct input *input, struct record *record);
 enum crocus_perf_status input_damaged(const struct record *record);
 
 /* Returns whether the record has an unknown type in a range that a later kernel
- * or IGT may use. We skip such records instead of calling the file damaged.
+ * or IGT may use. We skip such a record, whereas any other unexpected type
+ * means that the file is damaged.
  */
 bool record_is_skippable(const struct record *record);
 

@@ -12,8 +12,9 @@
 #define MAX_SLICES 8
 #define MAX_EUS    16
 
-/* The plausible range of a GPU's timestamp frequency. The crystals that the
- * kernel knows run at 19.2 to 38.4 MHz, and are divided by up to 8.
+/* The plausible range of a GPU's timestamp frequency. The timestamp is driven
+ * by a crystal clock, divided by up to 8, and the crystals that the i915 kernel
+ * driver supports run at 19.2 to 38.4 MHz.
  */
 #define SLOWEST_TIMESTAMP_HZ 2400000
 #define FASTEST_TIMESTAMP_HZ 38400000
@@ -91,8 +92,9 @@ check_version(const struct record *record)
 }
 
 /* Reads the records up to the topology record (the GPU's slices and subslices),
- * which it leaves unparsed in *record. The caller checks the GPU's model first,
- * because the topology of an unsupported GPU might look like damage.
+ * which it leaves unparsed in *record. The caller parses it after checking the
+ * GPU's model. Otherwise a recording of an unsupported GPU might be reported as
+ * a damaged file.
  */
 static enum crocus_perf_status
 read_records(struct input *input, struct head *head, struct record *record)
@@ -150,10 +152,10 @@ check_format(const struct crocus_perf_device *device,
    return CROCUS_PERF_OK;
 }
 
-/* Copies the recorded GPU's properties into the device. The times after which
- * counters can wrap assume the highest frequency of any GPU of that generation,
- * if that is higher than the file's, because the GPU can boost beyond the limit
- * that the file gives.
+/* Copies the recorded GPU's properties from the file's header into the device.
+ * It also sets the GPU frequency from which we compute how soon a counter can
+ * wrap. The GPU can boost beyond the maximum that the file gives, so we use the
+ * highest frequency of any GPU of that generation if that is higher.
  */
 static void
 adopt_head(struct crocus_perf_device *device, const struct head *head)

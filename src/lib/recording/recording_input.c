@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Splits a file into records. */
+/* Reads a recording of the GPU's counters from a file or pipe, and splits it
+ * into its records, which file_format.h describes.
+ */
 
 #include "recording.h"
 
@@ -18,8 +20,9 @@
 #define WINDOW_B           (16 << 20)
 #define WINDOW_ALIGNMENT_B (2 << 20)
 
-/* Maps the part of the file that starts around the next record, in place of the
- * previous window. On failure it returns false and changes nothing.
+/* Maps the part of the file that starts around the next record, and unmaps the
+ * part that was mapped before (input->window). On failure it returns false and
+ * changes nothing.
  */
 static bool
 map_window(struct input *input)

@@ -19,9 +19,11 @@ request_for(int given_set, const uint16_t *counters, unsigned count)
    };
 }
 
-/* Appends the counter to taken[], if a single metric set can supply it together
- * with those already in taken[]. Otherwise the status says why it cannot be
- * measured.
+/* Appends the counter to taken[], the list of counters that the sampler will
+ * measure, and returns OK. This requires that a single metric set
+ * (configuration of the counter hardware) supplies the whole list; unless
+ * given_set is OA_NO_SET, it must be that set. If the counter cannot be added,
+ * the returned status says why.
  */
 static enum crocus_perf_status
 try_add_counter(const struct crocus_perf_device *device, int given_set,

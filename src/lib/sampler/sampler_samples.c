@@ -9,22 +9,28 @@
 
 #include "util/os_time.h"
 
-/* While waiting for reports, sleep at most this long at a time. Another user of
- * the i915 perf stream may read the reports first, and then poll() would not
- * wake us.
+/* While waiting for data from the i915 perf stream, sleep at most this long at
+ * a time. Another sampler or query in this process may read the data first, and
+ * then poll() would not wake us.
  */
 #define LONGEST_POLL_MS 20
 
 /* How long to wait for the next report of the i915 perf stream: the time that
- * we allow the kernel to deliver it, plus two of the longest sampling periods.
+ * we allow the kernel to deliver it, plus 100 ms, which covers two of the
+ * longest intervals between reports.
  */
 #define REPORT_DEADLINE_NS (OA_STREAM_DEADLINE_NS + 100000000)
 
-/* Where a sample should end: at the first report that has reached both of these
- * times.
+/* When a sample should end. The GPU writes a copy of its counters (a report)
+ * periodically, and the sample ends at the first report that is at or after
+ * both of these times. A time of 0 sets no condition.
  */
 struct goal {
-   uint64_t elapsed_ticks; /* a time counted from the sampler's first report */
+   /* In ticks of the GPU's timestamp, counted from the start of the sampler's
+    * first sample.
+    */
+   uint64_t elapsed_ticks;
+
    int64_t gpu_ticks;
 };
 
@@ -55,9 +61,11 @@ take_reports(struct crocus_perf_sampler *sampler, struct goal goal)
    return false;
 }
 
-/* Handles an i915 perf stream that has gone silent. If no report has come for
- * so long that a counter may have wrapped, the time up to now_ticks is recorded
- * as lost. Returns whether that completes the sample.
+/* Handles an i915 perf stream that has stopped delivering reports of the
+ * counters. If none has come for so long that a counter may have wrapped, the
+ * time up to now_ticks is recorded as lost in the unfinished sample,
+ * sampler->pending. Returns true if that makes the sample reach "goal", the
+ * time at which it should end.
  */
 static bool
 skip_silence(struct crocus_perf_sampler *sampler, int64_t now_ticks,

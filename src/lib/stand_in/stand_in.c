@@ -3,8 +3,9 @@
 /*
  * Stubs that replace libcrocus-perf when only the profiler is built, because
  * the real library needs Mesa's source. Opening a device or a recording always
- * fails here, so the functions that take one are never called. A linker script
- * points them all at stand_in_unreachable().
+ * fails here, so the library's functions that need an open device or recording
+ * are never called. They have no stubs; a linker script points them all at
+ * stand_in_unreachable().
  */
 
 #include <crocus-perf.h>

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Checksums for the records that the layers write to temporary files for
- * crocus-perf. Those files are mapped into the profiled program, so a stray
- * write can damage them, and so can another process that changes files in
- * TMPDIR.
+ * Checksums for the records of measurements that the profiled program writes to
+ * temporary files for crocus-perf. Those files are mapped into the profiled
+ * program, so a stray write can damage them, and so can another process that
+ * changes files in TMPDIR.
  */
 
 #pragma once

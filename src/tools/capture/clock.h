@@ -17,7 +17,9 @@ clock_ns(clockid_t clock)
    return time.tv_sec * NS_PER_S + time.tv_nsec;
 }
 
-/* All timestamps that the layers record come from this clock. */
+/* All timestamps that the profiler records inside the profiled program come
+ * from this clock.
+ */
 static inline uint64_t
 now_ns(void)
 {

@@ -2,18 +2,19 @@
 
 /*
  * Supports the counters of another vendor's driver, which crocus-perf cannot
- * know in advance. So it first runs a small test program, in which the layer
- * writes a list of the counters that the driver's API extensions offer. For the
- * real run, crocus-perf then requests counters by name, and says which
- * extension listed each.
+ * know in advance. So crocus-perf first profiles a small test program, in which
+ * the functions here write a list of the counters that the driver's API
+ * extensions offer. For the real run, crocus-perf then requests counters by
+ * name, and says which extension listed each.
  */
 
 #pragma once
 
 #include "row_queue.h"
 
-/* These write the list of the driver's counters for crocus-perf. Call them
- * after row_queue_start(), and add each group before its counters.
+/* These two functions write a group of the driver's counters, or one counter,
+ * to the queue's file, from which crocus-perf learns what the driver offers.
+ * Call them after row_queue_start(), and add each group before its counters.
  */
 void counter_list_add_group(struct row_queue *queue, const char *name,
                             const struct spool_counter_group *group);
@@ -22,8 +23,8 @@ void counter_list_add(struct row_queue *queue, const char *name,
                       const struct spool_counter *counter);
 
 /* Returns whether the user has requested a counter that the driver offers
- * through the API extension "id", and that nothing measures yet. If not, the
- * layer need not set up that extension.
+ * through the API extension "id", and that no other source of values has been
+ * assigned to measure. If not, the caller need not set up that extension.
  */
 bool counter_list_is_wanted(const struct row_queue *queue,
                             enum spool_provider id);

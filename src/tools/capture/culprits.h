@@ -15,9 +15,10 @@ struct timed_call {
    uint64_t number;
    uint64_t size_B;
 
-   /* "program" and "shader" are the API's names for the shader program and the
-    * shader that the call compiles or links, or 0. They, "name_space" and
-    * "is_question" are set only for SPOOL_IN_COMPILE.
+   /* "program" and "shader" are the API's object names for the shader program
+    * and the shader that the call compiles or links, or 0. These two members,
+    * "name_space" and "is_question" are set only if "activity" is
+    * SPOOL_IN_COMPILE.
     */
    uint32_t program;
    uint32_t shader;
@@ -27,9 +28,9 @@ struct timed_call {
     */
    const void *name_space;
 
-   /* The call only asks for the result of a compile or link, and may wait for
-    * it. So its time is added to the shader or program that the thread compiled
-    * last.
+   /* True if the call compiles nothing itself, but asks for the result of a
+    * compile or link, and so may have to wait for that work. The call's time is
+    * then added to the shader or program that the thread compiled last.
     */
    bool is_question;
 };
@@ -37,14 +38,14 @@ struct timed_call {
 #define MAX_COMPILES 16
 
 struct culprit {
-   /* Of the calls whose time is in "ns", the one that took longest. It took
-    * call_ns.
+   /* "ns" below can be the sum of several API calls. This is the longest of
+    * those calls, and call_ns is its duration.
     */
    struct timed_call call;
    uint64_t call_ns;
 
-   /* The time to blame on the call. For a compile, it is the sum of all calls
-    * for the same shader program.
+   /* How much of the frame's time the profiler attributes to "call". For a
+    * compile, this is the sum of all calls for the same shader program.
     */
    uint64_t ns;
 };
@@ -79,8 +80,9 @@ void culprits_extend(const struct timed_call *call, uint64_t charged_ns,
 void culprits_link(const struct timed_call *link, const uint32_t *shaders,
                    unsigned count);
 
-/* A layer's callback, which identifies what "call" compiled. It sets the shader
- * program and the shader in "record", and returns the shader program's label.
+/* A callback that each API's code supplies, to say what the API call "call"
+ * compiled. It fills in the members of "record" that identify the shader
+ * program and the shader, and returns the shader program's label.
  */
 typedef const char *culprit_namer(struct row_queue *queue,
                                   const struct timed_call *call,

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * For --explain, the layer repeats a draw with parts of its work removed, to
- * see what makes it slow. This file decides whether the result of such an
- * experiment also applies to another draw with the same call and state. It may
- * not: one draw can fill the screen while the other is off screen. The layer
- * runs a new experiment for a draw that is unlike all those tried so far. A
- * draw that still has no match is analysed without an experiment.
+ * With the option --explain, the profiler runs experiments: it repeats a draw
+ * with parts of its work removed, to see what makes it slow. This file decides
+ * whether the result of such an experiment also applies to another draw with
+ * the same call and state. It may not: one draw can fill the screen while the
+ * other is off screen. The profiler runs a new experiment for a draw that is
+ * unlike all those tried so far. If no experiment was run on a similar draw,
+ * the draw is analysed without an experiment.
  */
 
 #pragma once

@@ -17,8 +17,9 @@ struct frame {
    bool is_open;
    bool is_measured;
 
-   /* This context has reserved "number" for itself, and its swap will end the
-    * frame.
+   /* True if the context that owns this struct has reserved the frame number
+    * "number", which means that its own swap will end the frame. If false, it
+    * only adds work to a frame that another context will end.
     */
    bool is_taken;
 

@@ -10,7 +10,7 @@
 #include "session.h"
 #include "workers.h"
 
-/* The layer remembers when each window was last swapped, but cannot see when
+/* The profiler remembers when each window was last swapped, but cannot see when
  * one is destroyed. To bound its memory, it forgets all windows once there are
  * more than this many.
  */
@@ -95,10 +95,11 @@ frame_clock_leave(struct frame_clock *clock)
    pthread_getcpuclockid(pthread_self(), &clock->cpu_clock);
 }
 
-/* Estimates how long the program was running, rather than sleeping, between
- * another thread's release of a context and this thread's binding of it. That
- * is the other thread's CPU time, plus the time in which this thread ran or
- * waited for a core. If the other thread has exited, its time counts as 0.
+/* A context has moved from another thread to the calling one. This estimates
+ * how long the program was running, rather than sleeping, between the other
+ * thread's release of the context (recorded in "clock") and now. The estimate
+ * is the other thread's CPU time, plus the time in which the calling thread ran
+ * or waited for a core. If the other thread has exited, its time counts as 0.
  */
 static uint64_t
 running_since(const struct frame_clock *clock, const struct lap *lap)
@@ -156,11 +157,11 @@ note_swap(uintptr_t handle, uint64_t end_ns)
    return before;
 }
 
-/* Removes "excess_ns" from the totals in "sums", so that they add up to the
- * frame's duration. They cover the time since this thread's previous swap,
- * which is too long if another thread has swapped the same window since. This
- * thread most likely slept through the difference, so its sleep is reduced
- * first.
+/* "sums" has the time that this thread has spent on each activity since its
+ * previous swap. That is longer than the frame if another thread has swapped
+ * the same window in between. This removes the difference, "excess_ns", so that
+ * the totals add up to the frame's duration. The thread most likely slept
+ * through the difference, so its total for sleep is reduced first.
  */
 static void
 subtract_excess(struct spool_times *sums, uint64_t excess_ns)

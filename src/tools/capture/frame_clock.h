@@ -21,9 +21,11 @@
 
 #include "culprits.h"
 
-/* What a thread has spent on the current frame so far. A context stores this
- * while it is not current, to pass it to the next thread that binds it. All
- * zeros means that nothing is stored.
+/* How a thread has spent the current frame so far: its time in each activity,
+ * such as drawing or waiting, and its longest API calls. When the thread
+ * releases a context, this is saved with the context, so that the next thread
+ * to bind the context can continue the same frame. All zeros means that nothing
+ * is saved.
  */
 struct frame_clock {
    /* A unique number for the thread that released the context, or 0 while the

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A hash table from an object's name or handle to a layer's data about that
- * object. A zeroed struct is an empty map. Items never move in memory.
+ * A hash table from an object's name or handle to the profiler's data about
+ * that object. A zeroed struct is an empty map. Items never move in memory.
  *
  * It uses uthash, because GLib aborts when memory runs out, and might clash
  * with the program's own copy of GLib.

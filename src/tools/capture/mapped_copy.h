@@ -38,8 +38,8 @@ mapped_copy_begin(uint64_t size_B)
 /* Call this when the program unmaps a buffer. The time in the program's own
  * code since the map call is taken to be its copying. This subtracts that time
  * from SPOOL_IN_PROGRAM, and returns it so that the caller can add it to the
- * upload or readback. Returns 0 if the program took too long to have only
- * copied.
+ * upload or readback. If the time is too long for a plain copy of the mapped
+ * bytes, this changes no total and returns 0.
  */
 static inline uint64_t
 mapped_copy_end(struct mapped_copy *copy)

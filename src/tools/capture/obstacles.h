@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Finds "obstacles": anything that would keep a process from loading the layer
- * or from reaching the "spool", the temporary folder to which the layer writes
- * its measurements. They let crocus-perf tell the user why a process was not
- * measured. The layer looks for them whenever a process starts another program,
- * and crocus-perf does when it finds a process that uses a GPU without the
- * layer.
+ * Finds "obstacles": anything that would keep a process from loading the
+ * "layer", the profiler's preloaded library, or from reaching the "spool", the
+ * temporary folder to which the layer writes its measurements. They let
+ * crocus-perf tell the user why a process was not measured. The layer looks for
+ * them whenever a process starts another program, and crocus-perf looks for
+ * them when it finds a process that uses a GPU without the layer.
  *
  * This code can run in a child of vfork(), so it must not lock or allocate.
  */
@@ -26,7 +26,11 @@ enum obstacle {
    /* LD_PRELOAD names only other libraries. */
    OBSTACLE_PRELOAD_OVERWRITTEN = 1 << 1,
 
-   OBSTACLE_LAYER_HIDDEN = 1 << 2,  /* the layer's file is missing */
+   /* The process cannot see the profiler's library at the path that LD_PRELOAD
+    * gives.
+    */
+   OBSTACLE_LAYER_HIDDEN = 1 << 2,
+
    OBSTACLE_SPOOL_UNNAMED = 1 << 3, /* SPOOL_VARIABLE is unset */
 
    /* The folder that SPOOL_VARIABLE names is absent, or mounted read-only. */
@@ -36,7 +40,9 @@ enum obstacle {
    OBSTACLE_SPOOL_FORBIDDEN = 1 << 5,
 };
 
-/* Returns the value of a variable, or "" if it is unset. "start" is "NAME=". */
+/* Returns the value of a variable in "environment", or "" if it is unset.
+ * "start" is the variable's name followed by "=", such as "LD_PRELOAD=".
+ */
 static inline const char *
 obstacles_value(char *const *environment, const char *start)
 {
@@ -69,10 +75,11 @@ obstacles_of_preload(const char *list, int root)
    while (entry > list && entry[-1] != ':' && entry[-1] != ' ')
       entry--;
 
-   /* Only the dynamic linker knows what a token such as $LIB expands to, so
-    * check the folder that contains the token. For $LIB, check that folder's
-    * "lib" entry, which is missing if a container has mounted an empty folder
-    * on top.
+   /* Check that the library's file exists. If its path has a token such as
+    * $LIB, which only the dynamic linker can expand, check just the part before
+    * the token. That folder can exist and yet be empty, if a container has
+    * mounted something on top of it. So for $LIB, look for the entry "lib" in
+    * the folder.
     */
    char path[512] = "";
    const size_t length = strcspn(entry, "$: ");
@@ -98,8 +105,9 @@ obstacles_of_spool(const char *folder, int root)
 }
 
 /* Returns what would keep a process with that environment from loading the
- * layer or writing its measurements, as bits of enum obstacle. `root` is a
- * descriptor of the process's root folder, or AT_FDCWD for the caller's own.
+ * profiler's preloaded library or writing its measurements, as bits of enum
+ * obstacle. `root` is a descriptor of the process's root folder, or AT_FDCWD
+ * for the caller's own.
  */
 static inline uint32_t
 obstacles_find(char *const *environment, int root)

@@ -15,11 +15,14 @@
 
 /* The measurement of one draw, pass or frame, from its creation until it is
  * written to a file. (It has nothing to do with stack samples.) The struct is
- * then reused with provider_data intact, so that the query objects in there can
- * be reused too.
+ * then reused for a later measurement. provider_data, where the sources of
+ * values (such as timer queries) keep their query objects, is left intact so
+ * that those objects can be reused too.
  */
 struct sample {
-   /* The next sample in the queue or in the free list. */
+   /* The next struct sample in the list that this one is on: either the queue
+    * of measurements that wait to be written, or the list of unused structs.
+    */
    struct sample *next;
 
    /* The next entry in the list of all allocated samples, through which
@@ -27,7 +30,9 @@ struct sample {
     */
    struct sample *next_made;
 
-   /* Numbers the samples in the order in which they were begun. */
+   /* A serial number, which gives the order in which row_queue_begin() started
+    * the measurements of one queue.
+    */
    uint64_t serial;
 
    struct spool_row row;
@@ -38,7 +43,9 @@ struct sample {
 
    bool has_values;
 
-   /* row_queue_begin() has started measuring, so there are results to read. */
+   /* True if row_queue_begin() has started this measurement, so that there will
+    * be results to read.
+    */
    bool is_begun;
 
    /* The time spent in the measured API calls, apart from compiling. */
@@ -49,18 +56,19 @@ struct sample {
     */
    uint64_t stalled_ns;
 
-   /* For --explain, which repeats some draws in experiments: "tag" points to
-    * the layer's data about a group of similar draws, and place_in_kind counts
-    * the draws of that group that came before this one in its frame. That lets
-    * the layer find the same draw in a later frame.
+   /* These two members are for the option --explain, which repeats some draws
+    * to see why they are slow. It sorts draws into groups of similar ones.
+    * "tag" points to the data about this draw's group, and place_in_kind is how
+    * many draws of that group came before this one in its frame. Together they
+    * identify the same draw in a later frame.
     */
    void *tag;
    uint32_t place_in_kind;
 
-   /* With --explain, the layer repeats some draws alone to see why they are
-    * slow. This is the draw's GPU time in such a repeat. It is 0 if the draw
-    * was not chosen for that, and NaN if it was chosen but could not be
-    * repeated.
+   /* With the option --explain, the profiler repeats some draws alone to see
+    * why they are slow. This is the draw's GPU time in such a repeat. It is 0
+    * if the draw was not chosen for that, and NaN if it was chosen but could
+    * not be repeated.
     */
    double experiment_ns;
 
@@ -68,8 +76,8 @@ struct sample {
    _Alignas(8) char provider_data[];
 };
 
-/* Describes one API call that gives the GPU work, such as a draw. Each API's
- * layer defines this struct in its own way.
+/* Describes one API call that gives the GPU work, such as a draw. The
+ * profiler's code for each API defines this struct in its own way.
  */
 struct work;
 
@@ -89,33 +97,41 @@ struct provider {
  * may wait for the GPU, except before_last_reads.
  */
 struct provider_ops {
-   /* How many bytes the provider needs in each sample. They start as zeros. */
+   /* How many private bytes this source of metrics needs in each measurement
+    * (struct sample), for example for its query objects. They start as zeros.
+    */
    size_t sample_B;
 
-   /* Only one sample is open at a time. Providers are begun from last to first,
-    * and ended from first to last. So the first provider's measurement includes
-    * the least of the others' overhead.
+   /* These start and stop the measurement of one draw, pass or frame
+    * ("sample"). Only one measurement is in progress at a time. If a queue has
+    * several providers (sources of metrics), "begin" is called from the last
+    * provider to the first, and "end" from the first to the last. So the first
+    * provider's values include the least of the others' overhead.
     */
    void (*begin)(struct provider *provider, struct sample *sample);
    void (*end)(struct provider *provider, struct sample *sample);
 
-   /* Called before and after each API call that belongs to the open sample. */
+   /* Called before and after each API call that gives the GPU work while the
+    * measurement "sample" is in progress.
+    */
    void (*before_work)(struct provider *provider, struct sample *sample,
                        const struct work *work);
    void (*after_work)(struct provider *provider, struct sample *sample,
                       const struct work *work);
 
-   /* Called when the open sample will get no work for a while, so that the
-    * provider can leave out the time in which the GPU is idle.
+   /* Called when the measurement in progress, "sample", will get no more GPU
+    * work for a while, so that the provider can leave the GPU's idle time out
+    * of its values.
     */
    void (*pause)(struct provider *provider, struct sample *sample);
 
    /* Called when the program is about to use the GPU's counters itself, so that
-    * the provider can release them. "open" is the open sample, or NULL.
+    * the provider can release them. "open" is the measurement in progress, or
+    * NULL if there is none.
     */
    void (*yield)(struct provider *provider, struct sample *open);
 
-   /* Called when the context is going away, before the layer waits for all
+   /* Called when the context is going away, before the profiler waits for all
     * remaining results. The provider can do what is needed to make them arrive,
     * and may block.
     */
@@ -123,19 +139,22 @@ struct provider_ops {
 
    bool (*is_ready)(struct provider *provider, struct sample *sample);
 
-   /* Called once before a batch of ready samples is read. */
+   /* Called once before each series of calls to "read", which fetch the results
+    * of the measurements that have finished.
+    */
    void (*before_reads)(struct provider *provider);
 
-   /* Stores the values of the provider's metrics. If the driver gave no values,
-    * it stores the reason in the sample's status.
+   /* Fetches the results of the finished measurement "sample", and stores the
+    * value of each metric that this provider supplies in "values". If the
+    * driver gave no values, it stores the reason in sample->row.status.
     */
    void (*read)(struct provider *provider, struct sample *sample,
                 double *values);
 
-   /* clear_sample frees what the provider has allocated for one sample, and
-    * clear frees the rest. Neither deletes API objects, because those are
-    * destroyed with their context. The caller frees the provider's struct
-    * afterwards.
+   /* clear_sample frees what the provider has allocated for one measurement
+    * (struct sample), and clear frees everything else that it has allocated.
+    * Neither deletes API objects, because those are destroyed with their
+    * context. The caller frees the provider's struct afterwards.
     */
    void (*clear_sample)(struct provider *provider, struct sample *sample);
    void (*clear)(struct provider *provider);
@@ -147,8 +166,9 @@ provider_data(const struct provider *provider, struct sample *sample)
    return sample->provider_data + provider->offset_B;
 }
 
-/* Stores one metric's value. "metric" is an index from row_queue_claim(); if it
- * is -1, nothing is stored.
+/* Stores one metric's value in a measurement's array of values. "metric" is the
+ * index that row_queue_claim() returned. It is -1 if the caller is not to
+ * supply that metric, and then nothing is stored.
  */
 static inline void
 provider_set(double *values, int metric, double value)

@@ -4,7 +4,8 @@
 
 #include "row_queue.h"
 
-/* Makes the queue supply the metrics cpu_time and frame_time, which need no
- * support from the driver.
+/* Makes the measurements in "queue" include the metrics cpu_time and
+ * frame_time, if the user has requested them. Both come from the CPU's clock,
+ * so they need no support from the driver.
  */
 void provider_cpu_add(struct row_queue *queue);

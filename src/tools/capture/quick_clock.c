@@ -14,9 +14,9 @@
 
 #include "clock.h"
 
-/* The time-stamp counter's rate is measured over at least MIN_RATE_NS. A
- * measurement that lasts MAX_RATE_NS is discarded, because the arithmetic could
- * overflow.
+/* The tick rate of the CPU's time-stamp counter is measured against
+ * CLOCK_MONOTONIC over at least MIN_RATE_NS. A measurement that lasts
+ * MAX_RATE_NS or longer is discarded, because the arithmetic could overflow.
  */
 #define MIN_RATE_NS (2 * NS_PER_MS)
 #define MAX_RATE_NS (100 * NS_PER_S)
@@ -27,9 +27,10 @@
  */
 #define RATE_TOLERANCE 1024
 
-/* If reading CLOCK_MONOTONIC took more ticks of the time-stamp counter than
- * this, the thread was interrupted, so the two readings are not of the same
- * moment and are discarded.
+/* quick_clock_anchor() reads CLOCK_MONOTONIC and the CPU's time-stamp counter,
+ * and needs both values to be of the same moment. If that took more ticks of
+ * the counter than this, the thread was interrupted in between, and the values
+ * are discarded.
  */
 #define MAX_ANCHOR_TICKS 1024
 
@@ -55,7 +56,8 @@ cpu_has_invariant_counter(void)
  * kernel tests for all that before it makes the counter its clock source, and
  * any other choice usually means that a test failed. The exception is
  * kvm-clock, which a virtual machine may use with a good counter or a bad one.
- * There, and if the kernel's choice is hidden, ask the CPU.
+ * With kvm-clock, or if the kernel's choice cannot be read, we ask the CPU
+ * whether its counter runs at a constant rate.
  */
 static void
 check_counter(void)

@@ -22,20 +22,23 @@ struct quick_clock {
    uint64_t anchor_ticks;
    uint64_t anchor_ns;
 
-   /* For how many ticks after anchor_ticks the time may be extrapolated from
-    * anchor_ns, which was read at the same moment. If it is 0,
-    * quick_clock_read() fails.
+   /* anchor_ticks (the CPU's time-stamp counter) and anchor_ns
+    * (CLOCK_MONOTONIC) were read at the same moment. quick_clock_read()
+    * extrapolates the time from them for this many ticks after that moment, and
+    * fails afterwards. If this is 0, it always fails.
     */
    uint64_t valid_ticks;
 
-   /* The length of one tick of the time-stamp counter, in fixed point with
-    * QUICK_CLOCK_RATE_BITS bits of fraction. It is 0 while it is not known.
+   /* The length of one tick of the CPU's time-stamp counter, in nanoseconds, as
+    * a fixed-point number with QUICK_CLOCK_RATE_BITS bits of fraction. It is 0
+    * while it is not known.
     */
    uint64_t ns_per_tick;
 
-   /* The length of a tick is measured again and again against CLOCK_MONOTONIC.
-    * The current measurement began when the two clocks read rate_start_ticks
-    * and rate_start_ns. measured_ns_per_tick is the previous one's result.
+   /* The length of a tick of the CPU's time-stamp counter is measured
+    * repeatedly against CLOCK_MONOTONIC. The current measurement began when the
+    * two clocks read rate_start_ticks and rate_start_ns. measured_ns_per_tick
+    * is the previous one's result.
     */
    uint64_t rate_start_ticks;
    uint64_t rate_start_ns;
@@ -53,7 +56,8 @@ quick_clock_ticks(void)
 }
 
 /* Extrapolates CLOCK_MONOTONIC from the time-stamp counter. Returns false if
- * quick_clock_anchor() has not matched the two clocks recently enough.
+ * quick_clock_anchor() has not read both clocks together recently enough for
+ * that to be accurate.
  */
 static inline bool
 quick_clock_read(const struct quick_clock *clock, uint64_t *time_ns)

@@ -5,8 +5,9 @@
 #include <errno.h>
 #include <math.h>
 
-/* The layer never blocks the program to wait for results. So when this many
- * measurements are queued, further ones are dropped.
+/* Measurements wait in a queue until the GPU has delivered their results. The
+ * profiler never blocks the program to let that queue drain, so when it holds
+ * this many measurements, further ones are dropped.
  */
 #define MAX_LENGTH 131072
 
@@ -134,8 +135,9 @@ row_queue_start(struct row_queue *queue, const struct spool_context *context,
              .texts = {renderer, version, driver_file, driver_name}));
 }
 
-/* Brings a struct sample into the CPU's cache, which it has left by the time it
- * is read or reused.
+/* Prefetches a measurement (struct sample) that is about to be read or reused.
+ * It was last touched so long ago that it is unlikely to be in the CPU's cache.
+ * "sample" may be NULL.
  */
 static void
 prefetch(const struct row_queue *queue, const struct sample *sample)

@@ -21,7 +21,9 @@ struct row_queue {
    struct provider *providers[MAX_PROVIDERS];
    unsigned provider_count;
 
-   /* For each metric, the enum spool_provider that measures it. */
+   /* For each metric that the user has requested, the mechanism (enum
+    * spool_provider), such as timer queries, that measures it in this context.
+    */
    uint8_t *provider_of;
 
    size_t provider_data_B;
@@ -43,15 +45,21 @@ struct row_queue {
    uint64_t begun_count;
 
    /* The frame number of the last measurement that was written to the file,
-    * plus 1. It is too late to renumber the measurements of lower frames.
+    * plus 1. row_queue_renumber() refuses to change the number of a frame below
+    * this value, because the file may already have measurements with that
+    * number.
     */
    uint64_t frames_written;
 
-   /* The GPU has finished all the queued work, so polling is unnecessary. */
+   /* True if the GPU is known to have finished the work of all queued
+    * measurements, so that their results can be read without first asking
+    * whether they are ready.
+    */
    bool is_device_done;
 
-   /* Once no more results can arrive, this is the enum spool_status that all
-    * further measurements get. Until then it is 0.
+   /* Normally 0. When the driver can deliver no more results, as after a GPU
+    * reset, row_queue_fail() sets this to the reason (an enum spool_status).
+    * All further measurements then get that status and no values.
     */
    uint32_t failure;
 };
@@ -68,8 +76,9 @@ void row_queue_clear(struct row_queue *queue);
 int row_queue_claim(struct row_queue *queue, enum spool_provider id,
                     const char *symbol);
 
-/* Records that the source "id" will not measure the metrics that
- * row_queue_claim() gave it after all, so that another source can take them.
+/* Undoes all calls of row_queue_claim() for "id", a source of values such as
+ * timer queries, so that another source can be assigned to measure those
+ * metrics.
  */
 void row_queue_unclaim(struct row_queue *queue, enum spool_provider id);
 
@@ -105,7 +114,9 @@ void row_queue_attach(struct row_queue *queue, struct sample *sample,
                       const struct record_parts *parts);
 
 /* Each of these calls the operation of the same name in struct provider_ops,
- * for every source of metrics that was added to the queue.
+ * for every source of metrics (such as timer queries) that was added to the
+ * queue. row_queue_begin() starts the measurement "sample", and row_queue_end()
+ * stops it. The others apply to the measurement in progress.
  */
 void row_queue_begin(struct row_queue *queue, struct sample *sample);
 void row_queue_before_work(struct row_queue *queue, const struct work *work);
@@ -132,15 +143,17 @@ void row_queue_give_up(struct row_queue *queue, struct sample *sample,
 void row_queue_push(struct row_queue *queue, struct sample *sample);
 
 /* Changes the frame number of the measurements of frame "from", which must be
- * the newest, to the higher number "to". This is for a context that finds at
- * its swap that another has reserved "from". Returns false, and changes
- * nothing, if some of them have already been written.
+ * the queue's newest frame, to the higher number "to". No two swaps may end the
+ * same frame, so a context needs this if it finds at its swap that another
+ * context has reserved the number "from". Returns false, and changes nothing,
+ * if some of those measurements have already been written to the file.
  */
 bool row_queue_renumber(struct row_queue *queue, uint64_t from, uint64_t to);
 
-/* Writes the measurements whose results are ready, without waiting. "spared" is
- * how many of the newest ones it must not poll, because polling would make the
- * driver flush work that it has not yet submitted.
+/* Writes the queued measurements whose results are ready to the file, oldest
+ * first and without waiting. It leaves the newest "spared" measurements alone,
+ * because asking for their results would make the driver flush work that it has
+ * not yet submitted.
  */
 void row_queue_collect(struct row_queue *queue, size_t spared);
 

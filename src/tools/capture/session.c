@@ -15,13 +15,16 @@
 
 #include "clock.h"
 
-/* How long a process waits for crocus-perf to kill it after --stop. Normally
- * that takes some milliseconds, unless crocus-perf has itself been killed.
+/* With the option --stop, a profiled process asks crocus-perf to kill it once
+ * measuring is over. This is how long it waits for that before it exits by
+ * itself. The wait normally takes some milliseconds, unless crocus-perf has
+ * itself been killed.
  */
 #define STOP_LIMIT_NS (5 * NS_PER_S)
 
-/* After the last requested frame, --stop waits at most this many more frames
- * for other threads' contexts to write their measurements.
+/* The option --stop ends the program after the last frame that the user asked
+ * to measure. Other threads' contexts may not have written their measurements
+ * by then, so the program may go on for at most this many more frames.
  */
 #define STOP_GRACE_FRAMES 16
 

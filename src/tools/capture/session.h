@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The capture library is the part of a layer that does not depend on the API.
- * It numbers frames, accounts for each thread's time, queues measurements until
- * the GPU has their results, and writes them to temporary files for crocus-perf
- * (see spool.h). The layers of all APIs link it, so that their profiles mean
- * the same. It runs inside the profiled program, so it must never abort or
- * write to standard output, and it uses no library but libc.
+ * A layer is a library that crocus-perf loads into a program to observe its
+ * calls to one API. This folder is the capture library, the part of a layer
+ * that does not depend on the API. It numbers frames, accounts for each
+ * thread's time, queues measurements until the GPU has their results, and
+ * writes them to temporary files for crocus-perf (see spool.h). The layers of
+ * all APIs link it, so that their profiles mean the same. It runs inside the
+ * profiled program, so it must never abort or write to standard output, and it
+ * uses no library but libc.
  *
  * This header gives access to the session: a file that all of the program's
  * processes map, to share the options and the run's progress with crocus-perf.
@@ -20,9 +22,11 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* C++ uses this to register the destructor of a thread_local, and glibc has no
- * header for it. The handler runs when the thread ends or calls exit(), ahead
- * of the handlers with which a driver shuts down.
+/* Registers a handler for the end of the calling thread. glibc provides this
+ * function for the destructors of C++ thread_local objects, and declares it in
+ * no header. The handler runs when the thread ends or calls exit(). In the case
+ * of exit(), it runs before the exit handlers with which a graphics driver
+ * shuts down.
  */
 int __cxa_thread_atexit_impl(void (*handler)(void *), void *data,
                              void *address_in_library);
@@ -32,8 +36,8 @@ int __cxa_thread_atexit_impl(void (*handler)(void *), void *data,
  */
 struct spool_session *session_get(void);
 
-/* Like open(), for a file in the temporary folder that the layers share with
- * crocus-perf.
+/* Like open(), for a file in the temporary folder through which the profiled
+ * program passes its measurements to crocus-perf.
  */
 int session_open(const char *name, int flags);
 
@@ -79,8 +83,9 @@ session_is_over(const struct spool_session *session)
  */
 uint64_t session_take_frame(struct spool_session *session);
 
-/* Implements --stop. Call it at the end of each frame once session_is_over().
- * When all measurements have been written, it asks crocus-perf to end the whole
+/* Implements the option --stop, which ends the program when measuring is over.
+ * Call it at the end of each frame once session_is_over() returns true. When
+ * all measurements have been written, it asks crocus-perf to end the whole
  * program, and does not return.
  */
 void session_stop_when_complete(struct spool_session *session);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The spool is the temporary folder through which the layers pass their
- * measurements to the crocus-perf command. Its files are memory-mapped, so a
- * measurement is safe as soon as it is written, even if the program crashes.
+ * A layer is a library that the crocus-perf command loads into a program to
+ * observe its calls to one API. The spool is the temporary folder through which
+ * the layers pass their measurements to the command. Its files are
+ * memory-mapped, so a measurement is safe as soon as it is written, even if the
+ * program crashes.
  *
  * The command creates the file "session". Each context in the program appends
  * records to a file that is named after the context's number. Alternatively, a
@@ -23,10 +25,11 @@
 #define SPOOL_PRELOADED_LIBRARY "libcrocus-perf-layer.so"
 #define SPOOL_MAGIC             UINT64_C(0x386c6f6f70737063) /* "cpspool8" */
 
-/* Marks each struct in the files that the layers share with crocus-perf, so
- * that a 32-bit program lays it out as the 64-bit command does. 32-bit x86
- * aligns 64-bit members to 4 bytes, and Microsoft's rules align them to 8. Such
- * a struct must have no pointer, long or size_t.
+/* Marks each struct that the profiled program shares with the crocus-perf
+ * command through a file, so that a 32-bit program lays it out as the 64-bit
+ * command does. By default, 32-bit x86 aligns 64-bit members to 4 bytes. The
+ * attribute ms_struct aligns them to 8, as x86-64 does. Such a struct must have
+ * no pointer, long or size_t.
  */
 #ifdef __i386__
 #define SPOOL_LAYOUT __attribute__((ms_struct))
@@ -34,18 +37,22 @@
 #define SPOOL_LAYOUT
 #endif
 
-/* The layers' files of records are divided into chunks of this size, and no
- * record crosses a chunk boundary. A record size of 0 marks the end of a
- * chunk's records.
+/* The files to which the profiled program writes its measurements, as a series
+ * of records, are divided into chunks of this size, and no record crosses a
+ * chunk boundary. A record size of 0 marks the end of a chunk's records.
  */
 #define SPOOL_CHUNK_B 65536
 
-/* The most metrics that one execution of the program can measure. */
+/* The most metrics (counters, times and other measured values) that one
+ * execution of the program can measure.
+ */
 #define SPOOL_MAX_METRICS 4096
 
 #define SPOOL_MAX_TEXTS 8
 
-/* The size limit of a text in a record, including its NUL. */
+/* The size limit of each string in the files that the profiled program shares
+ * with crocus-perf, including the string's NUL.
+ */
 #define SPOOL_MAX_TEXT_B 1024
 
 #define SPOOL_MAX_NAME_B 128
@@ -67,7 +74,10 @@
  */
 #define SPOOL_CODE_PREFIX "code-"
 
-/* The call number of a call that was not replayed from an apitrace file. */
+/* When an apitrace file is replayed, each API call has its number in that file.
+ * This value is stored in place of the number for a call that does not come
+ * from such a file.
+ */
 #define SPOOL_NO_CALL_NUMBER UINT64_MAX
 
 enum spool_level {
@@ -82,9 +92,10 @@ enum spool_frame_end {
    SPOOL_END_FLUSH,
 };
 
-/* The mechanisms by which a layer can measure a metric, such as hardware
- * counters or timer queries. Each context picks one for each requested metric,
- * or SPOOL_PROVIDER_NONE if it cannot measure that metric.
+/* The mechanisms, such as hardware counters or timer queries, by which the
+ * profiler can measure a metric. Each of the program's contexts picks one
+ * mechanism for each requested metric, or SPOOL_PROVIDER_NONE if it cannot
+ * measure that metric.
  */
 enum spool_provider {
    SPOOL_PROVIDER_NONE,
@@ -98,9 +109,10 @@ enum spool_provider {
    SPOOL_PROVIDER_COUNT,
 };
 
-/* Says whether the values of a row (a measured draw, pass or frame) are exact,
- * or why not. A status is one of these, or a value of our driver's counter
- * "Result Status".
+/* Says whether the values that were measured for a draw, render pass or frame
+ * are exact, or why not. A stored status is either one of these enumerators or
+ * a code from "Result Status", the counter in which our Mesa drivers report why
+ * a measurement failed.
  */
 enum spool_status {
    SPOOL_EXACT = 0,
@@ -108,23 +120,25 @@ enum spool_status {
    SPOOL_UNCOUNTABLE,
    SPOOL_UNMATCHED,
 
-   /* The GPU's clock jumped, so there is no gpu_time. */
+   /* The GPU's clock jumped during the measurement, so the metric gpu_time has
+    * no value.
+    */
    SPOOL_DISJOINT,
 
    /* The API refused the call, so it did no work. */
    SPOOL_REJECTED,
 
-   /* A display list left a primitive open, and no query may start or end inside
-    * a primitive.
+   /* A display list began an immediate-mode primitive and did not end it. The
+    * measurement failed because no query may start or end inside a primitive.
     */
    SPOOL_OPEN_PRIMITIVE,
 
-   /* The values include counters of a driver that is not ours, which does not
-    * report whether they were measured correctly.
+   /* The values include counters of a driver without this project's counter
+    * code. Such a driver does not report whether they were measured correctly.
     */
    SPOOL_UNVERIFIED,
 
-   /* Some of the frame's draws or passes were lost. */
+   /* Some of the frame's measurements of draws or passes were lost. */
    SPOOL_INCOMPLETE,
 
    /* The driver gave no result. */
@@ -136,11 +150,14 @@ enum spool_status {
    SPOOL_COMPILED,
 
    /* The work could not be timed on its own, so it has no gpu_time. Its time is
-    * included in the next row with the status SPOOL_ENCLOSING.
+    * included in the next measurement with the status SPOOL_ENCLOSING.
     */
    SPOOL_ENCLOSED,
 
-   /* The row's gpu_time includes that of the SPOOL_ENCLOSED rows before it. */
+   /* This measurement's gpu_time also includes the time of the measurements
+    * with the status SPOOL_ENCLOSED that precede it, which could not be timed
+    * separately.
+    */
    SPOOL_ENCLOSING,
 
    /* The program ended before the GPU had finished the work. */
@@ -182,9 +199,9 @@ struct SPOOL_LAYOUT spool_metric {
 
    bool needs_set;
 
-   /* For a counter of a driver that is not ours, this is the API extension
-    * (enum spool_provider) that offers it, and through which the layer must
-    * read it.
+   /* For a counter of a driver without this project's counter code: the API
+    * extension (enum spool_provider) that offers the counter. The profiler must
+    * read the counter through that extension.
     */
    uint8_t listed_by;
 };
@@ -195,8 +212,9 @@ struct SPOOL_LAYOUT spool_options {
    uint64_t first_frame;
    uint64_t last_frame;
 
-   /* If this is N > 1, only every Nth frame is measured by pass or draw, and
-    * the others are measured as a whole.
+   /* If this is N > 1, only every Nth frame gets a measurement for each render
+    * pass or draw. Each of the other frames gets a single measurement for the
+    * whole frame.
     */
    uint32_t every;
 
@@ -208,13 +226,16 @@ struct SPOOL_LAYOUT spool_options {
     */
    bool explains;
 
-   /* The program is crocus-perf's own test of the driver, and draws nothing. So
-    * the layer must try out a counter query to learn whether it works.
+   /* True if the profiled program is the helper with which crocus-perf tests
+    * the driver. That helper draws nothing, so no counter query would normally
+    * run. The profiler's code in it must therefore run one specially, to learn
+    * whether such queries work.
     */
    bool is_trial;
 
-   /* The layer is to write a list of all the driver's counters, from which
-    * crocus-perf learns what another vendor's driver can measure.
+   /* True if the profiler's code in the program must write out a list of all
+    * the driver's counters. From that list crocus-perf learns what another
+    * vendor's driver can measure.
     */
    bool lists_counters;
 };
@@ -235,11 +256,14 @@ struct SPOOL_LAYOUT spool_started {
    /* The path of the program or script that started this one. */
    char launcher[256];
 
-   /* What would keep the layer out of the program, as bits of enum obstacle. */
+   /* The reasons, if any, why the started program would be unable to load the
+    * profiler's library or to write its measurements, as bits of enum obstacle.
+    */
    uint32_t obstacles;
 
-   /* How many processes had loaded a layer when this program was started. If
-    * that number never grows afterwards, this program did not load one.
+   /* The value that spool_session::process_count, the number of processes that
+    * have loaded the profiler's library, had when this program was started. If
+    * that count never grows afterwards, this program did not load the library.
     */
    uint32_t process_count;
 };
@@ -256,7 +280,7 @@ struct SPOOL_LAYOUT spool_session {
    uint64_t magic;
    struct spool_options options;
 
-   /* The program's call stacks are to be sampled; see stack_ring.h. */
+   /* True if the program's call stacks are sampled; see stack_ring.h. */
    bool samples_stacks;
 
    /* The interval of the CPU-time timers with which each thread samples its own
@@ -264,9 +288,9 @@ struct SPOOL_LAYOUT spool_session {
     */
    uint32_t stack_timer_ns;
 
-   /* How many seccomp filters crocus-perf itself runs under. A process that has
-    * more does not set up stack sampling, because an unknown filter could kill
-    * it for that.
+   /* How many seccomp filters crocus-perf itself runs under. A profiled process
+    * that has more filters does not set up stack sampling, because an unknown
+    * filter could kill it for the system calls that sampling makes.
     */
    uint32_t seccomp_filters;
 
@@ -275,60 +299,75 @@ struct SPOOL_LAYOUT spool_session {
    /* The number of the last frame that has ended, plus 1. */
    _Atomic uint64_t frames_ended;
 
-   /* The highest frame number that a context has reserved, plus 1. */
+   /* Frames are numbered across all contexts, and a context that will swap
+    * reserves its frame's number with session_take_frame(). This is the highest
+    * number reserved so far, plus 1.
+    */
    _Atomic uint64_t frames_taken;
 
    _Atomic uint32_t context_count;
    _Atomic uint64_t window_count;
 
    /* How many "streams" have been created. A stream is a file of records for a
-    * whole process, which some layers write instead of one for each context.
+    * whole process, which the profiler writes for some APIs instead of one file
+    * for each context.
     */
    _Atomic uint32_t stream_count;
 
-   /* How many records the layers have written to all files together. If
-    * crocus-perf finds fewer, it knows that some were lost.
+   /* How many records the profiled processes have written to all their files of
+    * measurements together. If crocus-perf finds fewer, it knows that some were
+    * lost.
     */
    _Atomic uint64_t record_count;
 
-   /* How many measured frames have begun but not ended. --stop waits for them
-    * before it ends the program.
+   /* How many measured frames have begun but not ended. With the option --stop,
+    * which ends the program once measuring is over, the profiler first waits
+    * for these frames.
     */
    _Atomic uint32_t open_frames;
 
    /* How many measurements have begun but are not yet written to a file. */
    _Atomic uint64_t unread_rows;
 
-   /* How many enqueued commands still wait for their GPU times. --stop waits
-    * for them before it ends the program.
+   /* How many commands that the program has put on a GPU queue have no GPU
+    * times yet. With the option --stop, which ends the program once measuring
+    * is over, the profiler first waits for those times.
     */
    _Atomic uint64_t pending_commands;
 
-   /* How many measurements were dropped, because of "error" or because too many
-    * were waiting for the GPU.
+   /* How many measurements were dropped, either because of the failure that the
+    * member "error" records, or because too many were waiting for their results
+    * from the GPU.
     */
    _Atomic uint64_t lost_rows;
 
-   /* The errno of a layer's failure, or 0. Once it is set, no layer writes any
-    * more records.
+   /* 0, or the errno with which the profiler's code in one of the program's
+    * processes has failed, as when the disk is full. Once it is set, no process
+    * writes any more records.
     */
    _Atomic int error;
 
-   /* For --stop: the ID of the process that is waiting to be killed, or 0. */
+   /* With the option --stop, a process stores its ID here once measuring is
+    * over, to ask crocus-perf to kill the program. Until then this is 0.
+    */
    _Atomic int32_t asks_to_stop;
 
-   /* How many processes have loaded a layer. */
+   /* How many processes have loaded one of the profiler's libraries (its
+    * "layers").
+    */
    _Atomic uint32_t process_count;
 
    struct spool_started_list started;
 
    /* The programs that were started with an environment or a file system that
-    * would keep the layer out.
+    * would prevent them from loading the profiler's library or writing their
+    * measurements.
     */
    struct spool_started_list started_without_layer;
 
    /* The path of the last library that was loaded with RTLD_DEEPBIND, or empty.
-    * Its calls bypass the layer, which may explain a run that measured nothing.
+    * Such a library's API calls bypass the profiler's preloaded wrappers, which
+    * may explain a run that measured nothing.
     */
    char deep_bound[256];
 
@@ -337,21 +376,26 @@ struct SPOOL_LAYOUT spool_session {
     */
    _Atomic bool uses_api[SPOOL_MAX_APIS];
 
-   /* For each enum layer_api, whether its loader has loaded our layer. */
+   /* For each API (enum layer_api), whether the API's loader has loaded the
+    * profiler's library that intercepts its calls.
+    */
    _Atomic bool has_layer[SPOOL_MAX_APIS];
 
    /* For each API, the name of an environment variable whose value would keep
-    * the API's loader from loading our layer, or empty.
+    * the API's loader from loading the profiler's library, or empty if there is
+    * no such variable.
     */
    char wrong_variable[SPOOL_MAX_APIS][32];
 
-   /* Only crocus-perf writes the members from here on, and not the layers. If
-    * crocus-perf is killed, has_ended stays false.
+   /* Only the crocus-perf command writes the members from here on; the profiled
+    * processes do not. If crocus-perf is killed, has_ended stays false.
     */
    bool has_not_started;
    bool has_ended;
 
-   /* crocus-perf ended the program, as for --stop. wait_status is then 0. */
+   /* True if crocus-perf itself ended the program, as it does with the option
+    * --stop. wait_status is then 0.
+    */
    bool was_stopped;
 
    int wait_status;
@@ -359,7 +403,9 @@ struct SPOOL_LAYOUT spool_session {
    /* The message to show if the run turns out to have measured nothing. */
    char why_nothing[SPOOL_MAX_TEXT_B];
 
-   /* Why a process that used the GPU had no layer, or empty. */
+   /* If a process used the GPU without loading the profiler's library, and so
+    * was not measured, this message says why. Otherwise it is empty.
+    */
    char why_process_missed[SPOOL_MAX_TEXT_B];
 
    uint32_t metric_count;
@@ -367,19 +413,24 @@ struct SPOOL_LAYOUT spool_session {
 };
 
 /*
- * In a context's file, frames come in rising order, each like this:
+ * The types of record in the file to which one context writes its measurements.
+ * A SPOOL_ROW record is the measurement of one draw, render pass or frame.
+ * Frames are stored in rising order, each as these records (those in brackets
+ * are optional):
  *
  *    for each pass or draw:  [SPOOL_EXPERIMENT] [SPOOL_COMMAND] SPOOL_ROW
  *    if it ended the frame:  SPOOL_TIMES SPOOL_CULPRIT...
  *    SPOOL_DEVICE_WORK...
  *    SPOOL_ROW at the level SPOOL_FRAME
  *
- * The other records stand anywhere before the first SPOOL_ROW that refers to
- * them. A shader program's records are in the file of the context that linked
- * it, which may be another one.
+ * Records of the other types can be anywhere before the first SPOOL_ROW that
+ * refers to them. A shader program's records are in the file of the context
+ * that linked it, which need not be the context that draws with it.
  */
 enum spool_record_type {
-   /* This record is always the first in a context's file. */
+   /* This record describes a context, and is always the first in the file of
+    * that context's measurements.
+    */
    SPOOL_CONTEXT,
 
    SPOOL_ROW,
@@ -393,7 +444,9 @@ enum spool_record_type {
    SPOOL_COUNTER_GROUP,
    SPOOL_COUNTER,
 
-   /* If a context's file has this record, it is the second. */
+   /* This record is optional. If a file has it, it comes second, right after
+    * SPOOL_CONTEXT.
+    */
    SPOOL_QUEUE,
 
    SPOOL_COMMAND,
@@ -402,28 +455,30 @@ enum spool_record_type {
    SPOOL_DEVICE_WORK,
 };
 
-/* How a record is stored in its file. Most of a measurement's record equals the
- * previous one, and each new page of the file costs the program some
- * microseconds. So a record can be stored as its differences from the previous
- * one.
+/* How a record is encoded in its file. Each new page of the file costs the
+ * profiled program some microseconds, and consecutive measurements have mostly
+ * the same bytes. So to save space, a record can be stored as its differences
+ * from the previous record.
  */
 enum spool_form {
    SPOOL_FORM_PLAIN,
 
-   /* The layer may still update the struct at the start of the record, so the
-    * checksum omits that struct.
+   /* The profiled program may still change the struct at the start of the
+    * record after the record has been written, so the record's checksum omits
+    * that struct.
     */
    SPOOL_FORM_OPEN,
 
-   /* The record is stored whole, and a SPOOL_FORM_CHANGES record may build on
-    * it.
+   /* The record is stored whole, and a SPOOL_FORM_CHANGES record that follows
+    * may be stored as its differences from this one.
     */
    SPOOL_FORM_BASE,
 
-   /* The differences from the chunk's previous SPOOL_FORM_BASE or
-    * SPOOL_FORM_CHANGES record, which has the same length when decoded. The
-    * body is a uint64_t with one bit for each 8-byte word that differs,
-    * followed by those words.
+   /* The record is stored as its differences from the previous SPOOL_FORM_BASE
+    * or SPOOL_FORM_CHANGES record. That record is in the same SPOOL_CHUNK_B
+    * bytes of the file, and has the same length when decoded. The body is a
+    * uint64_t with one bit set for each 8-byte word that differs, followed by
+    * the new values of those words.
     */
    SPOOL_FORM_CHANGES,
 };
@@ -447,8 +502,9 @@ struct SPOOL_LAYOUT spool_header {
 
 /* Describes a context. The struct is followed by a uint8_t for each metric,
  * which is the enum spool_provider that measures it, and then by four texts:
- * the renderer, the version, the driver's file, and the driver's name if our
- * Mesa has that driver too. The last two are empty if they are not known.
+ * the renderer, the version, the driver's file, and the driver's name if
+ * crocus-perf's own build of Mesa has a driver of that name too. The last two
+ * are empty if they are not known.
  */
 struct SPOOL_LAYOUT spool_context {
    uint64_t first_frame;
@@ -467,11 +523,16 @@ struct SPOOL_LAYOUT spool_context {
 /* A row is the measurement of one draw, pass or frame. The struct is followed
  * by a double for each metric (NaN if there is no value), and then by four
  * texts: the call, the shader program's label, the debug group and the
- * framebuffer's label. Each context that works in a frame writes one row of
- * level SPOOL_FRAME, and the frame is the sum of those rows. Such a row has the
- * doubles only if the frame was measured as a whole. Only the context that
- * swapped sets frame_ns; if none did, the program ended before the swap. In a
- * replay, objects have the names that the trace gives them.
+ * framebuffer's label.
+ *
+ * Each context that does work during a frame writes one row of level
+ * SPOOL_FRAME, and the frame's values are the sum of those rows. Such a row has
+ * the doubles only if the frame was measured as a whole, and not by draw or
+ * pass. Only the context that swapped buffers sets frame_ns. If no row has it,
+ * the program ended before the swap.
+ *
+ * When an apitrace file is replayed, "program" and "framebuffer" are the object
+ * names that the file uses, and not the ones that the driver assigned.
  */
 struct SPOOL_LAYOUT spool_row {
    uint64_t frame;
@@ -496,8 +557,9 @@ struct SPOOL_LAYOUT spool_row {
    /* A hash of the shader program's sources, or 0 without a shader program. */
    uint64_t program_key;
 
-   /* In a replay, the trace's number for the draw, for the pass's first draw,
-    * or for the frame's swap.
+   /* When an apitrace file is replayed, the number that a call has in that
+    * file: the draw, the render pass's first draw, or the frame's swap,
+    * depending on "level". Otherwise it is SPOOL_NO_CALL_NUMBER.
     */
    uint64_t call_number;
 
@@ -526,8 +588,9 @@ struct SPOOL_LAYOUT spool_row {
 struct SPOOL_LAYOUT spool_shader {
    uint32_t program;
 
-   /* How many links of shader programs the context had reported before this
-    * one. It tells apart the messages from two links of the same program.
+   /* A serial number for the link of the shader program that produced this
+    * message, counted from 0 in each context. It separates the messages of a
+    * program's earlier link from those of a later one.
     */
    uint32_t link;
 
@@ -549,23 +612,33 @@ enum spool_activity {
    /* The driver's CPU work for draw calls. */
    SPOOL_IN_DRAW,
 
-   /* Time in a draw or flush that waits for the GPU. On a software renderer,
-    * also the shading of vertices within the call.
+   /* Time that a draw or flush call spent waiting for the GPU. On a software
+    * renderer, this also includes the vertex shading that is done within the
+    * call.
     */
    SPOOL_IN_GPU,
 
    SPOOL_IN_SWAP,     /* presenting, or waiting there for the GPU or vsync */
    SPOOL_IN_ALLOCATE, /* calls that create storage without sending data */
 
-   /* The thread ran outside the API calls that the layer times. */
+   /* The thread was running the program's own code, outside the API calls that
+    * the profiler times.
+    */
    SPOOL_IN_PROGRAM,
 
-   /* The thread was blocked outside the API calls that the layer times. */
+   /* The thread was blocked in the program's own code, outside the API calls
+    * that the profiler times.
+    */
    SPOOL_IN_SLEEP,
 
    SPOOL_IN_STARVED, /* ready to run, while other processes had the cores */
    SPOOL_IN_PROFILER,
-   SPOOL_IN_OTHER_WINDOWS, /* spent on other windows' frames */
+
+   /* The thread was drawing the frames of other windows than the one whose
+    * frame is being accounted for.
+    */
+   SPOOL_IN_OTHER_WINDOWS,
+
    SPOOL_ACTIVITY_COUNT,
 };
 
@@ -583,15 +656,19 @@ struct SPOOL_LAYOUT spool_times {
 
    uint64_t ns[SPOOL_ACTIVITY_COUNT];
 
-   /* The part of SPOOL_IN_SLEEP in which the whole process neither ran nor read
-    * from a disk.
+   /* The part of ns[SPOOL_IN_SLEEP], the time blocked in the program's own
+    * code, in which the whole process neither ran nor read from a disk.
     */
    uint64_t quiet_sleep_ns;
 
-   /* The part of SPOOL_IN_PROGRAM that major page faults took. */
+   /* The part of ns[SPOOL_IN_PROGRAM], the time running in the program's own
+    * code, that went to major page faults.
+    */
    uint64_t fault_running_ns;
 
-   /* The part of SPOOL_IN_SLEEP that major page faults took. */
+   /* The part of ns[SPOOL_IN_SLEEP], the time blocked in the program's own
+    * code, that went to major page faults.
+    */
    uint64_t fault_blocked_ns;
 
    uint64_t upload_B;
@@ -600,9 +677,9 @@ struct SPOOL_LAYOUT spool_times {
 };
 
 /* A frame's longest call of one activity (compile, upload, readback or wait),
- * which the report names if that activity made the frame slow. For a compile,
- * "ns" is the sum of all calls for one shader program. Two texts follow the
- * struct: the call's name and the shader program's label.
+ * which the profiler names to the user if that activity made the frame slow.
+ * For a compile, "ns" is the sum of all calls for one shader program. Two texts
+ * follow the struct: the call's name and the shader program's label.
  */
 struct SPOOL_LAYOUT spool_culprit {
    uint64_t frame;
@@ -615,19 +692,21 @@ struct SPOOL_LAYOUT spool_culprit {
    uint64_t call_number;
    uint32_t activity;
 
-   /* The API's name for the shader program, or 0 if the shader is not linked
-    * yet.
+   /* For a compile: the API's object name (a number) for the shader program. It
+    * is 0 if the compiled shader is not linked into a program yet.
     */
    uint32_t program;
 
-   /* The API's name for a shader that is not linked yet, or 0. */
+   /* For a compile of a shader that is not linked into a program yet: the API's
+    * object name (a number) for that shader. Otherwise 0.
+    */
    uint32_t shader;
 };
 
-/* Written each time a shader program is linked. The key is a hash of the
- * sources, so it is the same in every context and run. SPOOL_SOURCE records
- * follow, unless an earlier link has written them or the shader program was
- * loaded as a binary.
+/* This record is written each time a shader program is linked. "key" is a hash
+ * of the program's sources, so it is the same in every context and run.
+ * SPOOL_SOURCE records with the source text follow, unless an earlier link has
+ * written them or the shader program was loaded as a binary.
  */
 struct SPOOL_LAYOUT spool_program {
    uint64_t key;
@@ -673,9 +752,10 @@ struct SPOOL_LAYOUT spool_state {
    uint32_t tests_depth;
 };
 
-/* For --explain, the layer repeats a draw alone into a scratch target, with
- * parts of its work removed. These are the GPU times of those variants, or NaN
- * for one that was not tried. The draw is that of the next SPOOL_ROW record. A
+/* To find out why a draw is slow, the option --explain repeats it alone into a
+ * scratch render target: once whole, and again with parts of its work removed.
+ * This record has the GPU time of each variant, or NaN for a variant that was
+ * not tried. It belongs to the draw that the next SPOOL_ROW record measures. A
  * text follows the struct, which says why the draw could not be repeated, or is
  * empty.
  */
@@ -683,7 +763,9 @@ struct SPOOL_LAYOUT spool_experiment {
    double whole_ns;
    double without_pixels_ns;
 
-   /* This is NaN if the draw samples no texture. */
+   /* The draw's GPU time when its textures are replaced by tiny ones. It is NaN
+    * if the draw samples no texture.
+    */
    double tiny_textures_ns;
 };
 
@@ -694,14 +776,15 @@ struct SPOOL_LAYOUT spool_counter_group {
    uint32_t provider;
    uint32_t max_active;
 
-   /* Nonzero if the group cannot be active together with another exclusive
-    * group.
+   /* Nonzero if this group of counters cannot be measured at the same time as
+    * another group that has is_exclusive set.
     */
    uint32_t is_exclusive;
 };
 
-/* A counter of the last SPOOL_COUNTER_GROUP record. Its name and its
- * description follow the struct.
+/* Describes one of the driver's counters, which belongs to the group of the
+ * preceding SPOOL_COUNTER_GROUP record. Its name and its description follow the
+ * struct.
  */
 struct SPOOL_LAYOUT spool_counter {
    uint32_t is_integer;
@@ -723,7 +806,7 @@ struct SPOOL_LAYOUT spool_queue {
    uint32_t max_work_group;
    uint32_t family;
 
-   /* The queue's index within its family. */
+   /* The queue's index within "family", its queue family on the device. */
    uint32_t index;
 };
 
@@ -742,8 +825,9 @@ enum spool_direction {
 
 /* The details of one command on a device's queue, such as a dispatch or a copy.
  * They are needed only for a compute program, which is one without frames. The
- * record precedes the command's SPOOL_ROW record, and is written only until the
- * program ends its first frame. Unknown integers are 0.
+ * record precedes the SPOOL_ROW record that has the command's measured values,
+ * and is written only until the program ends its first frame. Unknown integers
+ * are 0.
  */
 struct SPOOL_LAYOUT spool_command {
    /* The command's GPU time, or NaN if it is not known. It is stored here
@@ -753,7 +837,9 @@ struct SPOOL_LAYOUT spool_command {
 
    uint64_t size_B;
 
-   /* When the program began to wait for the command. */
+   /* When a thread of the program began to wait for the command to finish, or 0
+    * if no such wait is known.
+    */
    uint64_t wait_start_ns;
 
    uint64_t wait_ns;
@@ -804,9 +890,10 @@ struct SPOOL_LAYOUT spool_code {
    uint32_t index;
 };
 
-/* The total of a frame's GPU commands of one activity: uploads, readbacks or
+/* The total time and size of the commands of one kind that a frame put on a GPU
+ * queue. "activity" (enum spool_activity) gives the kind: uploads, readbacks or
  * compiles. Two texts follow the struct: the name of the longest such command,
- * and its shader program's label.
+ * and the label of that command's shader program.
  */
 struct SPOOL_LAYOUT spool_device_work {
    uint64_t ns;

@@ -19,11 +19,11 @@
 #include "stack_kernel_call.h"
 #include "stack_timers.h"
 
-/* The parameters of our wrapper of syscall(). Callers pass any number of
- * arguments, and a function may overwrite the stack slots of the parameters
- * that it declares. So the wrapper declares only the call's number and the
- * arguments that come in registers, and ends in a jump that leaves the stack as
- * the caller made it.
+/* The parameters of our wrapper of syscall(). The compiler may overwrite the
+ * stack slot of any parameter that a function declares, which would corrupt a
+ * caller that passed fewer arguments. So the wrapper declares only the call's
+ * number and the arguments that come in registers. It ends in a tail call, so
+ * the real function still finds any further arguments on the stack.
  */
 #ifdef __x86_64__
 #define SYSCALL_PARAMETERS long number, long a, long b, long c, long d, long e
@@ -44,9 +44,9 @@ static struct {
    __typeof__(&epoll_pwait) epoll_pwait;
 } next;
 
-/* The id of the process that owns the sampling timers. The child of a vfork()
- * shares our variables and must not change them, so it is recognized by having
- * another id.
+/* The id of the process that owns the timers for stack sampling. The child of a
+ * vfork() shares our variables, and must not stop its parent's timers. We
+ * recognize such a child by its different process id.
  */
 static pid_t own_process;
 static bool is_sandboxed;
@@ -54,13 +54,14 @@ static bool is_sandboxed;
 /* Two sets with a bit for each signal. timer_signals are those that the
  * program's own timers send to the whole process. shared_signals are those that
  * some thread besides the main one leaves unblocked. Stack sampling stops if a
- * signal is in both, because it would often divert that signal to such a thread
- * and interrupt its sleep.
+ * signal is in both, because our sampling handler blocks all signals while it
+ * runs. The kernel would then often deliver the program's signal to one of
+ * those other threads, and interrupt its sleep.
  */
 static _Atomic uint64_t timer_signals, shared_signals;
 
 /* Looks up the libc functions that we wrap. The wrappers call it too, because
- * another library's constructor may use them before this one has run.
+ * another library's constructor may use them before this constructor has run.
  */
 __attribute__((constructor)) static void
 find_next(void)
@@ -70,7 +71,9 @@ find_next(void)
    next.syscall = dlsym(RTLD_NEXT, "syscall");
    next.setitimer = dlsym(RTLD_NEXT, "setitimer");
 
-   /* Before glibc 2.36, dlsym() finds a version with another timer_t. */
+   /* Ask for the symbol's version explicitly. Before glibc 2.36, plain dlsym()
+    * returns an old version of timer_create(), whose timer_t is incompatible.
+    */
    next.timer_create = dlvsym(RTLD_NEXT, "timer_create", "GLIBC_2.34");
    next.sigsuspend = dlsym(RTLD_NEXT, "sigsuspend");
    next.ppoll = dlsym(RTLD_NEXT, "ppoll");
@@ -138,15 +141,16 @@ void
 stack_guards_note_new_thread(void)
 {
    /* Stack sampling can disturb the program's own timers, so we must know them
-    * all. Look for gprof's here, because glibc sets it without calling our
-    * wrapper of setitimer().
+    * all. Check here for the ITIMER_PROF timer of a program built for gprof,
+    * because glibc sets that timer without calling our wrapper of setitimer().
     */
    struct itimerval times;
    if (getitimer(ITIMER_PROF, &times) == 0)
       note_interval_timer(ITIMER_PROF, &times);
 
    /* The new thread inherits the caller's signal mask, so note which signals it
-    * will accept. Mesa's threads accept none.
+    * will accept. The threads that Mesa creates block every signal, so they add
+    * nothing.
     */
    sigset_t mask;
    uint64_t blocked;
@@ -168,9 +172,10 @@ setitimer(__itimer_which_t which, const struct itimerval *times,
 }
 
 /* Wraps timer_create() to learn the signals of the program's own CPU-time
- * timers, because stack sampling must stop if it could divert one to another
- * thread. A negative clock id is the CPU-time clock of a particular thread or
- * process.
+ * timers, so that stack sampling can stop if it would disturb them. (Our
+ * sampling handler blocks all signals while it runs, which makes the kernel
+ * deliver them to another thread.) A negative clock id is the CPU-time clock of
+ * a particular thread or process.
  */
 EXPORTED int
 timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
@@ -234,10 +239,11 @@ sigaltstack(const stack_t *wanted, stack_t *old)
    return stack_timers_sigaltstack(wanted, old);
 }
 
-/* Whether a prctl() option may lead to a sandbox that forbids our signal
- * handler's system calls. PR_SET_NO_NEW_PRIVS counts because an unprivileged
- * process must set it before it installs a seccomp filter. Syscall User
- * Dispatch counts because Wine uses it to trap system calls from outside libc.
+/* Whether a prctl() option may lead to a sandbox that forbids the system calls
+ * of the signal handler with which we sample stacks. PR_SET_NO_NEW_PRIVS counts
+ * because an unprivileged process must set it before it installs a seccomp
+ * filter. Syscall User Dispatch counts because Wine uses it to trap system
+ * calls from outside libc.
  */
 static bool
 starts_sandbox(int option)
@@ -246,10 +252,11 @@ starts_sandbox(int option)
           option == PR_SET_SYSCALL_USER_DISPATCH;
 }
 
-/* Makes a system call, but first stops the sampling timers if the call sets up
- * a sandbox or changes the action of their signal. Chromium resets every signal
- * with syscall() after fork(), and our signal's default action kills the
- * process.
+/* Makes a system call for the program. It first stops the timers for stack
+ * sampling if the call sets up a sandbox, or changes the action of
+ * STACK_SIGNAL, which those timers send. For example, Chromium uses syscall()
+ * after fork() to reset every signal to its default action, and STACK_SIGNAL
+ * would then kill the process.
  */
 static long
 call_guarded(long number, long a, long b, long c, long d, long e, long f)
@@ -269,9 +276,10 @@ call_guarded(long number, long a, long b, long c, long d, long e, long f)
 
 EXPORTED syscall_function wrap_syscall __asm__("syscall");
 
-/* Replaces libc's syscall(). It does not look up the real one with find_next(),
- * because a memory allocator may call this while it starts, when dlsym() is not
- * safe yet.
+/* Replaces libc's syscall(). It does not call find_next() to look up the real
+ * syscall(), because a memory allocator may call this while it initializes,
+ * when dlsym() is not safe yet. Until the real one is known, call_guarded()
+ * makes every system call itself.
  */
 long
 wrap_syscall(SYSCALL_PARAMETERS)

@@ -18,13 +18,14 @@
 void stack_guards_begin(void);
 
 /* Whether the process may have a seccomp filter of its own. Such a filter could
- * kill it for any system call that sampling makes.
+ * kill the process for any system call that stack sampling makes.
  */
 bool stack_guards_is_sandboxed(void);
 
-/* While sampling timers run, call this before creating a thread. It stops them
- * if the new thread could receive the signal of one of the program's own
- * timers, because sampling would often divert that signal to the new thread and
- * interrupt its sleep.
+/* While the timers for stack sampling run, call this before creating a thread.
+ * It stops those timers if the new thread could receive the signal of one of
+ * the program's own timers. Our sampling handler blocks all signals while it
+ * runs, so the kernel would often deliver that signal to the new thread
+ * instead, and interrupt its sleep.
  */
 void stack_guards_note_new_thread(void);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The profiled process's part in stack sampling. It shares memory for copies of
- * stacks (the "ring") with the crocus-perf command, and wraps the libc
- * functions that start a thread or unload a library. This file belongs in the
- * preloaded library, so that a process has one copy of it however many API
- * layers it loads.
+/* Sets up stack sampling inside the profiled process. This file shares memory
+ * for copies of stacks (the "ring") with the crocus-perf command, and wraps the
+ * libc functions that start a thread or unload a library. It is linked only
+ * into the profiler's preloaded library, so that a process has one copy of it
+ * even if it also loads the profiler's libraries for other APIs.
  */
 
 #include <dlfcn.h>
@@ -23,8 +23,9 @@
 #include "stack_guards.h"
 #include "stack_timers.h"
 
-/* A copy of a thread's stack reaches this far above the stack frame of its
- * start routine, to include the stack frames of libc and of a sanitizer.
+/* When a thread's stack is copied for sampling, the copy extends this many
+ * bytes beyond the stack frame of the thread's start routine. It then includes
+ * the frames of that routine's callers, which are in libc or in a sanitizer.
  */
 #define ABOVE_ROUTINE_B 2048
 
@@ -132,7 +133,8 @@ restart_after_fork(void)
 
 /* Whether a launcher has added a seccomp filter since crocus-perf started the
  * program. Such a filter may kill the process for one of our system calls.
- * Flatpak's does not count, because it is known to return errors instead.
+ * Flatpak's filter does not count, because it is known to fail a forbidden call
+ * with an error instead.
  */
 static bool
 has_unknown_filter(const struct spool_session *session)
@@ -174,8 +176,8 @@ begin_main_thread(void)
 }
 
 /* Starts the new thread's sampling timer, and runs the program's start routine.
- * That call is compiled as a jump, so this function does not appear in the
- * thread's stack samples.
+ * The call of that routine is compiled as a tail call, so this function does
+ * not appear in the thread's stack samples.
  */
 static void *
 run_thread(void *data)
@@ -226,8 +228,9 @@ pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
              : next.pthread_create(handle, attributes, routine, argument);
 }
 
-/* A C11 start routine returns int and a pthread one void *. On x86 both use the
- * same register, so run_thread() can serve for both.
+/* A C11 start routine returns int and a pthread one void *. On x86 both types
+ * are returned in the same register, so run_thread(), our wrapper of a pthread
+ * start routine, can wrap a C11 one too.
  */
 EXPORTED int
 thrd_create(thrd_t *handle, thrd_start_t routine, void *argument)

@@ -46,8 +46,8 @@ call_kernel(long number, long a, long b, long c, long d, long e, long f)
 
 #else
 
-/* Sampling timers are never turned on outside x86, so this stub only lets their
- * code compile.
+/* This stub only lets the code for stack-sampling timers compile on other CPUs
+ * than x86. Those timers are never turned on there.
  */
 static inline long
 call_kernel(long number, long a, long b, long c, long d, long e, long f)

@@ -16,7 +16,9 @@
 
 #define STACK_SOCKET_FILE "stacks.socket"
 
-/* The name of the memfd, by which the profiler finds it in /proc/PID/maps. */
+/* The name of the memfd in which a profiled process passes copies of its stacks
+ * to crocus-perf. crocus-perf looks for this name in /proc/PID/maps.
+ */
 #define STACK_RING_NAME "crocus-perf-stacks"
 
 #define STACK_REGISTER_COUNT 17 /* x86-64's DWARF registers 0 to 16 */
@@ -28,7 +30,12 @@
 enum stack_obstacle {
    STACK_UNSAFE_SIGNAL_STACK = 1,
    STACK_SANDBOX = 2,
-   STACK_NO_TIMER = 4, /* the system refused the timer or its memory */
+
+   /* The kernel refused to create the timer, or to map the memory for its
+    * signal handler.
+    */
+   STACK_NO_TIMER = 4,
+
    STACK_PROGRAM_TIMER = 8,
    STACK_SIGNAL_TAKEN = 16,
 };
@@ -43,9 +50,9 @@ struct SPOOL_LAYOUT stack_slot {
    _Atomic uint32_t state;
    uint32_t thread_id; /* in the process's own PID namespace */
 
-   /* How many intervals of the thread's CPU-time timer this copy of the stack
-    * stands for. It exceeds 1 if the timer expired again before its signal was
-    * delivered.
+   /* The weight of this copy of the stack, as a number of intervals of the
+    * thread's CPU-time timer. It is normally 1, and is higher if the timer
+    * expired again before its signal was delivered.
     */
    uint32_t intervals;
 
@@ -55,10 +62,14 @@ struct SPOOL_LAYOUT stack_slot {
 };
 
 struct SPOOL_LAYOUT stack_ring {
-   /* The profiler sets this while it wants no stacks. */
+   /* The crocus-perf command sets this while it needs no stack samples. The
+    * program's threads then do not copy their stacks.
+    */
    _Atomic uint32_t is_paused;
 
-   /* The bits of enum stack_obstacle, which say why threads have no timer. */
+   /* The bits of enum stack_obstacle, which say why some of the process's
+    * threads have no timer for stack sampling.
+    */
    _Atomic uint32_t obstacles;
 
    /* The number of dlclose() calls that unloaded a library, and the times of
@@ -70,8 +81,9 @@ struct SPOOL_LAYOUT stack_ring {
 
    struct stack_slot slots[STACK_SLOT_COUNT];
 
-   /* For each slot, a copy of the stack from the stack pointer upwards. This
-    * array is left out in a process without sampling timers.
+   /* stacks[i] is the copy of a thread's stack that slots[i] describes, from
+    * the stack pointer upwards. No memory is allocated for this array if the
+    * process does not use timers to sample its stacks.
     */
    uint8_t stacks[][STACK_SLOT_B];
 };

@@ -21,7 +21,9 @@
 
 #ifdef CAN_USE_TIMERS
 
-/* How much to copy of a coroutine's stack, whose end is not known. */
+/* How many bytes of a coroutine's stack to copy for one stack sample. We do not
+ * know where such a stack ends.
+ */
 #define UNKNOWN_STACK_B (32 * 1024)
 
 /* Marks a function that runs in the signal handler, where thread-local storage
@@ -32,8 +34,8 @@
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
 
-/* The kernel's struct sigaction. We use the system call directly, because
- * glibc's sigaction() refuses our signal.
+/* The kernel's struct sigaction. We use the system call directly, because glibc
+ * reserves STACK_SIGNAL for itself, and its sigaction() rejects that signal.
  */
 struct kernel_action {
    signal_handler *handler;
@@ -83,7 +85,8 @@ static const uint8_t dwarf_order[] = {
    REG_EBP, REG_ESI, REG_EDI, REG_EIP,
 };
 
-/* On i386 a signal handler returns through the vDSO, so it needs no restorer.
+/* On i386 a signal handler returns through code in the vDSO, so we need not
+ * give the kernel a "restorer", the routine that calls sigreturn.
  */
 #define RESTORER        NULL
 #define RESTORER_FLAG   0
@@ -103,8 +106,9 @@ copy_memory(const struct stack_target *target, void *to, uintptr_t from,
    return copied_B > 0 ? copied_B : 0;
 }
 
-/* Reserves a free slot for one copy of a stack, and returns its index, or -1 if
- * all are in use. It takes the lowest, so that few pages are ever touched.
+/* Reserves a free entry of ring->slots, to hold one copy of a stack, and
+ * returns its index, or -1 if all are in use. It takes the lowest free index,
+ * so that only a few pages of the shared memory are ever touched.
  */
 static IN_HANDLER int
 take_slot(struct stack_ring *ring)
@@ -137,8 +141,10 @@ copy_stack(const struct stack_target *target, const greg_t *registers,
    for (unsigned i = 0; i < sizeof(dwarf_order); i++)
       slot->registers[i] = (uintptr_t)registers[dwarf_order[i]];
 
-   /* A thread's own stack is seldom larger than 8 MiB, so a stack pointer that
-    * is further from its top belongs to a coroutine.
+   /* Copy from the stack pointer to the top of the thread's stack, but at most
+    * STACK_SLOT_B bytes. A thread's own stack is seldom larger than 8 MiB. So
+    * if the pointer is further than that from the top, the thread is on a
+    * coroutine's stack, whose end we do not know.
     */
    const uintptr_t pointer = registers[STACK_POINTER];
    const uintptr_t depth_B = target->top - pointer;
@@ -191,10 +197,12 @@ is_restarting(const struct stack_target *target, const greg_t *registers)
 #endif
 }
 
-/* When one of the program's signals ends a blocking system call and ours is due
- * too, the kernel delivers ours first, and restarts the call because of our
- * SA_RESTART. A program that sets a time limit with alarm() would then hang, so
- * this gives it the EINTR that its own signal asks for.
+/* When one of the program's signals ends a blocking system call and our
+ * stack-sampling signal is pending too, the kernel delivers ours first. It then
+ * restarts the call, because our handler has SA_RESTART. A program that sets a
+ * time limit with alarm() would hang. So if the program's handler lacks
+ * SA_RESTART, this changes the saved registers to make the call fail with
+ * EINTR, as it would without the profiler.
  */
 static IN_HANDLER void
 keep_interruption(const struct stack_target *target, ucontext_t *context)
@@ -243,8 +251,8 @@ stack_signal_install(void)
       libc_handler = action.handler;
 
    /* Block all signals while our handler runs, so that none of the program's
-    * handlers interrupts it and runs on our signal stack. A garbage collector's
-    * handler, for one, expects to be on its thread's own stack.
+    * handlers interrupts it and runs on our signal stack. For example, a
+    * garbage collector's handler expects to be on its thread's own stack.
     */
    action = (struct kernel_action){
       .handler = handle_signal,
@@ -265,7 +273,9 @@ stack_signal_unblock(void)
 
 #else
 
-/* Sampling timers exist only on x86, so elsewhere these functions are stubs. */
+/* The timers for stack sampling exist only on x86, so elsewhere these functions
+ * are stubs.
+ */
 bool
 stack_signal_install(void)
 {

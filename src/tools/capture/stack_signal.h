@@ -4,11 +4,12 @@
  * The signal with which a thread's timer interrupts it, and the handler that
  * copies the thread's registers and stack.
  *
- * SIGPROF would not do: programs use it, block it, and take it with sigwait()
- * or signalfd(), and a blocked signal that is pending ends the next ppoll()
- * with EINTR. glibc keeps signal 33 for its own setuid(), and lets no program
- * block it, wait for it or handle it. So we share that signal with glibc, whose
- * handler ignores a timer's signals, and pass on the ones that are glibc's.
+ * SIGPROF is unsuitable: programs use it, block it, and receive it with
+ * sigwait() or signalfd(), and a blocked signal that is pending ends the next
+ * ppoll() with EINTR. glibc keeps signal 33 for its own setuid(), and lets no
+ * program block it, wait for it or handle it. So we share that signal with
+ * glibc. glibc's handler ignores it when it comes from a timer, and our handler
+ * calls glibc's when it does not.
  */
 
 #pragma once

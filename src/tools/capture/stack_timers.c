@@ -22,12 +22,15 @@
 #define MEMORY_B       (PAGE_B + SIGNAL_STACK_B + PAGE_B)
 
 /* A thread is sampled on a signal stack that the program has set up only if
- * that is at least this large. Our handler may run on top of one of the
- * program's, and the kernel's signal frame alone takes up to 12 KiB.
+ * that is at least this large. Our signal handler may interrupt one of the
+ * program's handlers that is already using that stack, and the kernel's signal
+ * frame alone takes up to 12 KiB.
  */
 #define MIN_PROGRAM_SIGNAL_STACK_B (32 * 1024)
 
-/* The memory shared with the profiler, or NULL while timers are off. */
+/* The shared memory in which the threads leave copies of their stacks for the
+ * crocus-perf command. It is NULL while the sampling timers are off.
+ */
 static struct stack_ring *_Atomic ring;
 static uint32_t timer_interval_ns;
 static pthread_key_t thread_key;
@@ -61,8 +64,9 @@ disarm(struct timed_thread *thread)
    thread->timer = NULL;
 }
 
-/* Lets the timer expire after `first_ns` and then at every interval, or never
- * if `first_ns` is 0. Returns the time that was left until its next expiry.
+/* Sets the thread's stack-sampling timer to expire after `first_ns` and then
+ * every timer_interval_ns, or stops it if `first_ns` is 0. Returns the time
+ * that was left until its next expiry.
  */
 static long
 set_timer(const struct timed_thread *thread, long first_ns)
@@ -109,9 +113,10 @@ arm(struct timed_thread *thread)
       return;
    }
 
-   /* A new thread's timer expires at the kernel's very next tick. Otherwise a
-    * thread that runs for less than one interval would never be sampled, and
-    * some programs start such a thread for each small job.
+   /* Except in the main thread, set the first expiry to 1 ns, so that it
+    * happens at the kernel's very next tick. Otherwise a thread that runs for
+    * less than one interval would never be sampled, and some programs start
+    * such a thread for each small job.
     */
    const bool is_main =
       thread->target.thread_id == (uint32_t)CALL_KERNEL(SYS_getpid);
@@ -136,8 +141,9 @@ is_local_variable(const struct timed_thread *thread, const void *address)
 }
 
 /* Starts the thread's sampling timer if its signal handler has a safe stack to
- * run on. A thread without a signal stack gets ours. One that the program has
- * set up must be large enough, and not a local variable.
+ * run on. A thread without a signal stack gets ours. If the program has set up
+ * its own signal stack, that stack must be large enough and must not be in a
+ * local variable.
  */
 static void
 follow_signal_stack(struct timed_thread *thread)
@@ -248,8 +254,9 @@ timed_thread_new(void)
    if (!ring)
       return NULL;
 
-   /* This bypasses mmap(), which a sanitizer replaces. The sanitizer would see
-    * the mapping being made, but not its removal by a thread that is ending.
+   /* Make the system call directly, because a sanitizer replaces mmap(). The
+    * sanitizer would record the mapping, but would miss its removal, which
+    * timed_thread_free() does with a direct system call while the thread ends.
     */
    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
 #ifdef SYS_mmap2

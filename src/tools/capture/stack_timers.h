@@ -6,9 +6,9 @@
  *
  * Such a timer cannot expire while its thread sleeps, and Linux from 5.10 on
  * raises its signal only when the thread returns to user space. So the signal
- * never wakes a system call. (One case is left: if the timer expires on the way
- * into a call such as poll(), and the process is stopped and continued during
- * that call, the call ends with EINTR instead of being resumed.)
+ * never wakes a system call. (There is one exception: if the timer expires on
+ * the way into a call such as poll(), and the process is stopped and continued
+ * during that call, the call ends with EINTR instead of being resumed.)
  *
  * The handler runs on a signal stack of ours, because the thread's own stack,
  * or a coroutine's, may have no room for it.
@@ -47,13 +47,15 @@ void stack_timers_stop(enum stack_obstacle why);
 
 bool stack_timers_are_on(void);
 
-/* Stops the calling thread's timer. Pass the result to stack_timers_resume().
+/* Pauses the calling thread's stack-sampling timer, and returns the time that
+ * was left until its next expiry. Pass that to stack_timers_resume().
  */
 long stack_timers_pause(void);
 void stack_timers_resume(long left_ns);
 
-/* Allocates a thread's struct and signal stack. Returns NULL if timers are off
- * or memory has run out.
+/* Allocates what one thread needs for stack sampling: a struct timed_thread,
+ * and a stack for the signal handler. Returns NULL if the sampling timers are
+ * off or memory has run out.
  */
 struct timed_thread *timed_thread_new(void);
 void timed_thread_free(struct timed_thread *thread);
@@ -65,8 +67,8 @@ void timed_thread_free(struct timed_thread *thread);
  */
 void timed_thread_begin(struct timed_thread *thread, const void *stack_top);
 
-/* Forgets the parent's timers, which the child of a fork() does not inherit.
- * Call it in the child before stack_timers_start().
+/* Clears our records of the parent's stack-sampling timers, which the child of
+ * a fork() does not inherit. Call it in the child before stack_timers_start().
  */
 void stack_timers_forget(void);
 

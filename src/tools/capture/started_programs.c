@@ -2,9 +2,9 @@
 
 /*
  * Hooks for exec and spawn, which record the programs that the profiled
- * processes start, and whether those inherit the layer. crocus-perf uses the
- * records to explain why a program was not measured. This file is linked only
- * into the preloaded layer.
+ * processes start, and whether those will load the profiler's preloaded library
+ * too. crocus-perf uses the records to explain why a program was not measured.
+ * This file is linked only into that library.
  *
  * The hooks can run in a child of vfork(), so they must not lock or allocate.
  */
@@ -71,10 +71,11 @@ note(const char *path, char *const *environment)
    return started;
 }
 
-/* Returns "result", that of an exec or spawn call. It erases the record
- * "started" if the program was not found or not permitted, as happens during a
- * search of PATH. Other failures keep the record, because their cause may be
- * that the program is a 32-bit one.
+/* Handles the outcome of an exec or spawn call, and returns its return value,
+ * "result", unchanged. "started" is our record that the program was started. It
+ * is erased if the program was not found or not permitted, as happens during a
+ * search of PATH. Other failures keep the record, because the cause may be that
+ * the program is a 32-bit one, which crocus-perf can then tell the user.
  */
 static int
 check(struct spool_started *started, int result, int error)

@@ -17,19 +17,20 @@
  */
 #define CPU_CLOCK_PERIOD_NS (250 * NS_PER_US)
 
-/* If less than this time lies between two calls of thread_time_lap(), the layer
- * does not work out whether the thread slept or waited for a core. It assumes
- * that the thread ran throughout.
+/* If less than this time lies between two calls of thread_time_lap(), the
+ * profiler does not work out whether the thread slept or waited for a core. It
+ * assumes that the thread ran throughout.
  */
 #define MIN_CLASSIFIED_LAP_NS (100 * NS_PER_US)
 
-/* If the thread was off the CPU for this long, read the scheduler's statistics
- * to tell sleeping from waiting for a core.
+/* If a thread was off the CPU for at least this long, the profiler reads the
+ * scheduler's statistics to tell sleeping from waiting for a core.
  */
 #define MIN_EXPLAINED_NS (1 * NS_PER_MS)
 
-/* The process's CPU clock is costly, because it adds up all threads. While a
- * thread keeps running, it reads that clock at most this often.
+/* Reading CLOCK_PROCESS_CPUTIME_ID is costly, because the kernel adds up the
+ * time of all threads. So as long as a thread neither sleeps nor waits for a
+ * core, the profiler reads that clock in it at most this often.
  */
 #define PROCESS_CLOCK_PERIOD_NS (2 * NS_PER_MS)
 
@@ -51,9 +52,9 @@ _Thread_local struct spool_times thread_sums;
 _Thread_local struct thread_laps thread_laps;
 
 static _Thread_local struct {
-   /* How long the layer last took to ask the kernel whether the thread had run
-    * or slept. That time is counted as the profiler's, and not as the
-    * program's.
+   /* The profiler makes system calls to find out whether the thread has been
+    * running or sleeping. This is how long they took the last time. That time
+    * is counted as the profiler's overhead, and not as the program's time.
     */
    uint64_t overhead_ns;
 
@@ -65,9 +66,10 @@ static _Thread_local struct {
    uint64_t cpu_ns;
    uint64_t run_queue_ns;
 
-   /* The sum of the thread's short times off the CPU since run_queue_ns, the
-    * kernel's total of its waits for a core, was read. Once the sum is large,
-    * that total is read again.
+   /* run_queue_ns is the kernel's total of the time that the thread has waited
+    * for a core. It is not read again after each short time off the CPU, so it
+    * can be out of date. This is the sum of those short times since the last
+    * reading. When the sum reaches MIN_EXPLAINED_NS, the total is read again.
     */
    uint64_t unexplained_ns;
 
@@ -108,8 +110,8 @@ read_run_queue_ns(void)
    return total_ns;
 }
 
-/* Returns how much the kernel's counts for this thread have grown since the
- * last call.
+/* Returns how often this thread has slept, how many major page faults it has
+ * had, and how long it has run in the kernel, all since the last call.
  */
 static struct usage
 read_usage_since_last(void)
@@ -132,8 +134,10 @@ read_usage_since_last(void)
       thread.usage.kernel_ns - earlier.kernel_ns};
 }
 
-/* Estimates how much of the time in "lap" went to major page faults. Each fault
- * sleeps once, and often too briefly for a stack sample to catch it.
+/* Estimates how much of the time in "lap" went to major page faults. Stack
+ * samples cannot show this, because a fault is often too brief for them to
+ * catch. Each fault makes the thread sleep once, so the faults get the same
+ * share of the blocked time as they have of the number of sleeps.
  */
 static void
 note_page_faults(struct lap *lap, const struct usage *usage)
@@ -219,11 +223,12 @@ classify_by_other_threads(struct lap *lap)
       lap->quiet_ns = lap->blocked_ns - min(lap->blocked_ns, siblings_ns);
 }
 
-/* Notes a time off the CPU that is too short to be worth asking the kernel
- * whether the thread slept or waited for a core. The scheduler's total of the
- * thread's waits for a core may include it, so read that total again once such
- * times add up. Otherwise the next long sleep would be mistaken for a wait for
- * a core.
+/* Records that the thread was off the CPU for "off_core_ns", which is too short
+ * to be worth asking the kernel why. If the thread was waiting for a core, the
+ * kernel's total of such waits has grown, and our copy of it
+ * (thread.run_queue_ns) is out of date. So read the total again once these
+ * short times add up. Otherwise its growth would be attributed to the next long
+ * sleep, which would be mistaken for a wait for a core.
  */
 static void
 leave_unexplained(uint64_t off_core_ns)
@@ -268,7 +273,7 @@ classify(struct lap *lap)
    classify_by_other_threads(lap);
 }
 
-/* Measures how long the layer has just spent asking the kernel whether the
+/* Measures how long the profiler has just spent asking the kernel whether the
  * thread had run or slept. A busy kernel tends to preempt the thread in those
  * system calls, and that wait must not be blamed on whatever the program does
  * next.

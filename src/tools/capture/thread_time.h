@@ -2,9 +2,9 @@
 
 /*
  * Accounts for all of the calling thread's time. As with a stopwatch, the time
- * is divided into "laps", each of which starts where the previous one ended. A
- * layer ends a lap on entering and on leaving an API call, and "charges" it: it
- * adds the lap to the frame's total for one activity, such as drawing.
+ * is divided into "laps", each of which starts where the previous one ended.
+ * The profiler ends a lap on entering and on leaving an API call, and "charges"
+ * it: it adds the lap to the frame's total for one activity, such as drawing.
  */
 
 #pragma once
@@ -19,8 +19,8 @@
 struct lap {
    uint64_t end_ns;
 
-   /* The lap's duration, without the time spent waiting for a core that another
-    * process had (starved_ns).
+   /* The length of this stretch of the thread's time, minus starved_ns, the
+    * time spent waiting for a core that another process was using.
     */
    uint64_t ns;
 
@@ -112,10 +112,11 @@ thread_time_charge(const struct lap *lap, enum spool_activity activity,
    sums->ns[when_blocked] += lap->blocked_ns;
 }
 
-/* Accounts for the time since the last thread_time_lap() as the layer's own,
- * and returns the current time. The layer itself never waits. So if the thread
- * blocked in the driver, the GPU was behind and would have blocked the
- * program's next call instead. That part counts as a wait for the GPU.
+/* Counts the time since the last thread_time_lap() as the profiler's overhead,
+ * and returns the current time. Any part in which the thread was blocked counts
+ * as a wait for the GPU instead. The profiler never waits on purpose, so the
+ * driver must have blocked it because the GPU was behind. Without the profiler,
+ * the program's next call would have had that wait.
  */
 static inline uint64_t
 thread_time_leave_profiler(void)

@@ -7,15 +7,15 @@
 #include "clock.h"
 #include "session.h"
 
-/* A sleep of the thread that swaps may really be a wait for another thread's
- * API calls, such as uploads. The layer checks for that only if the sleep
- * lasted at least this long.
+/* When the thread that swaps buffers sleeps, it may be waiting for another
+ * thread's API calls, such as uploads. The profiler checks for that only if the
+ * sleep lasted at least this long.
  */
 #define MIN_WAIT_NS (1 * NS_PER_MS)
 
-/* A sleep of the thread that swaps is taken to be a wait for other threads' API
- * calls if it ended soon after the last of them. "Soon" is this fraction of the
- * sleep's length.
+/* When the thread that swaps buffers has slept, the profiler assumes that it
+ * was waiting for other threads' API calls if it woke soon after the last of
+ * those calls ended. "Soon" means within this fraction of the sleep's length.
  */
 #define WAKE_UP_SHARE 0.1
 
@@ -26,17 +26,23 @@ struct calls {
    uint32_t count;
 };
 
-/* The API calls of workers (threads that never swap) since the last swap, or
- * since a thread last waited for them.
+/* Totals of the API calls that workers (threads that never swap buffers) have
+ * made, and that no frame has been charged for yet. take_calls() moves them to
+ * a frame at each swap, and whenever the swapping thread has waited for the
+ * workers.
  */
 static struct workers {
    pthread_mutex_t lock;
    struct calls of[SPOOL_ACTIVITY_COUNT];
 
-   /* How long the calls waited for a core that another process had. */
+   /* How long the worker threads were ready to run during their API calls, but
+    * had to wait because other processes were using the CPU cores.
+    */
    uint64_t starved_ns;
 
-   /* When the latest call ended, or 0 if there was none. */
+   /* When a worker thread's latest API call ended, or 0 if there has been no
+    * call since these totals were reset.
+    */
    _Atomic uint64_t last_end_ns;
 
    _Atomic unsigned open_calls;
@@ -65,8 +71,9 @@ workers_exclude_thread(void)
 void
 workers_begin_call(void)
 {
-   /* Before the first swap it is unknown which thread ends frames, so no thread
-    * counts as a worker (a thread that never ends one).
+   /* Count the call in "workers" only if it comes from a background thread,
+    * which is one that never ends a frame. Before the program's first swap we
+    * cannot tell which threads those are, so no call is counted.
     */
    if (!is_excluded && !is_in_call && session_get()->frames_ended) {
       is_in_call = true;
@@ -97,9 +104,9 @@ workers_end_call(const struct timed_call *call, const struct lap *lap)
 
 /* Moves the API calls that background threads (those that never swap) have made
  * into the calling thread's frame. The calling thread has slept for "sleep_ns"
- * while it waited for them. Up to that much is moved from its total for sleep
- * to the totals for those calls, such as uploading. Their bytes are always
- * added in full.
+ * while it waited for them. Up to that much time is moved from its total for
+ * sleep to its totals for the activities of those calls, such as uploading. The
+ * bytes that the calls transferred are always added in full.
  */
 static void
 take_calls(uint64_t sleep_ns)
@@ -146,7 +153,8 @@ workers_charge_program(const struct lap *lap)
    if (lap->blocked_ns < MIN_WAIT_NS || !is_excluded || workers.open_calls)
       return;
 
-   /* We know how long the thread slept during "lap", but not when. So work out
+   /* "lap" is a stretch of the thread's time. We know how long the thread slept
+    * during it, but not when. So assume that the sleep came first, which gives
     * the earliest time at which it can have woken. If other threads' API calls
     * went on until about then, it was waiting for them.
     */

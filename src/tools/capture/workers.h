@@ -5,9 +5,9 @@
  * as one that uploads textures in the background.
  *
  * The bytes that workers transfer are added to the frame in progress. Their
- * time is added only as far as the frame's own thread waited for them. A sleep
- * of that thread counts as such a wait if it ends just after the workers' last
- * call.
+ * time is added only to the extent that the thread which draws the frame waited
+ * for them. A sleep of that thread counts as such a wait if it ends just after
+ * the workers' last call.
  */
 
 #pragma once

@@ -90,7 +90,9 @@ move_window(struct writer *writer)
    errno = saved_errno;
 }
 
-/* Returns zeroed space for a header and its body, or NULL after an error. */
+/* Reserves zeroed space at the end of the file for one record: its header and
+ * "body_B" more bytes. Returns NULL after an error.
+ */
 static struct spool_header *
 reserve(struct writer *writer, size_t body_B)
 {
@@ -133,7 +135,9 @@ lay_out(const struct record_parts *parts)
    return layout;
 }
 
-/* "body" must be zeroed, because this does not write the texts' NULs. */
+/* Copies a record's struct, array and texts to "body". The caller must have
+ * zeroed "body", because this does not write the NUL that ends each text.
+ */
 static void
 fill_body(void *body, const struct record_parts *parts,
           const struct layout *layout)
@@ -160,7 +164,8 @@ fill_header(struct spool_header *header, const struct record_parts *parts,
 }
 
 /* Completes the record that was just written at "header", by storing its
- * checksum and its size. Until then, a reader takes the record to be absent.
+ * checksum and its size. Until the size is stored, crocus-perf does not see the
+ * record when it reads the file.
  */
 static void
 publish(const struct writer *writer, struct spool_header *header, size_t body_B)
@@ -227,8 +232,10 @@ writer_append_changes(struct writer *writer, const struct record_parts *parts)
    }
    changes[0] = mask;
 
-   /* Start each chunk (SPOOL_CHUNK_B bytes of the file) with a whole record, so
-    * that it can be decoded even if the previous chunk is damaged.
+   /* Store only the differences if the previous record has the same size and is
+    * in the same chunk (SPOOL_CHUNK_B bytes of the file). Each chunk thus
+    * starts with a whole record, and can be decoded even if the previous chunk
+    * is damaged.
     */
    const size_t changes_B = count * sizeof(*changes);
    const bool has_base =

@@ -20,8 +20,9 @@ struct writer {
    size_t window_B;
    size_t used_B;
 
-   /* Set this to go on updating records after they are written. The writer then
-    * leaves each full part of the file mapped, and the caller must unmap it.
+   /* Set this if the caller will keep changing records in place after they are
+    * written. When the writer moves on to map the next part of the file, it
+    * then leaves the previous part mapped, and the caller must unmap it.
     */
    bool keeps_windows;
 
@@ -34,8 +35,9 @@ struct writer {
    uint64_t base_chunk;
 };
 
-/* The contents of a record, which must fit in SPOOL_CHUNK_B bytes. Texts longer
- * than SPOOL_MAX_TEXT_B are truncated.
+/* The contents of one record for a file of measurements: a struct ("fixed"), an
+ * optional array, and some texts. Together they must fit in SPOOL_CHUNK_B
+ * bytes. Texts longer than SPOOL_MAX_TEXT_B are truncated.
  */
 struct record_parts {
    uint16_t type;
@@ -48,9 +50,9 @@ struct record_parts {
    const char *texts[SPOOL_MAX_TEXTS];
 };
 
-/* Describes a record for writer_append() and its like. The record begins with
- * the struct that "record" points to. Further arguments are designated
- * initializers for what follows it, such as .texts = {name}.
+/* Describes a record for writer_append() and similar functions. The record
+ * begins with the struct that "record" points to. Further arguments are
+ * designated initializers for what follows it, such as .texts = {name}.
  */
 #define RECORD(record_type, record, ...)                                       \
    (&(struct record_parts){.type = (record_type),                              \
@@ -65,7 +67,8 @@ struct record_parts {
 void writer_init(struct writer *writer, const char *prefix, uint32_t number);
 void writer_close(struct writer *writer);
 
-/* Returns false if the record is lost. spool_session::error then has the cause.
+/* Appends a record to the writer's file. Returns false if it could not be
+ * written. spool_session::error then has the errno.
  */
 bool writer_append(struct writer *writer, const struct record_parts *parts);
 

@@ -30,7 +30,8 @@ int command_list_gl(const char *pattern, const char *set_name, bool json);
 
 /* Implements `crocus-perf list` when it is given several counters, with any
  * driver. A GPU can measure only some counters together, so this shows how many
- * times ("passes") a recorded program must be replayed to measure them all.
+ * times ("passes") an apitrace file of a program must be replayed to measure
+ * them all.
  */
 int command_list_passes(const GPtrArray *names, bool json);
 

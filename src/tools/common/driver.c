@@ -240,10 +240,11 @@ driver_is_simulated(void)
    return dlsym(RTLD_DEFAULT, "crocus_sim_set") != NULL;
 }
 
-/* By default, piglit and apitrace need an X server, so without one they must be
- * told to use another window-system platform. With GALLIUM_HUD that has to be
- * GBM: Mesa draws its HUD only into a window, and the surfaceless platform has
- * no windows.
+/* Sets the environment for programs that must render without a display. By
+ * default, piglit and apitrace need an X server, so they must be told to use
+ * another window-system platform. That is normally surfaceless EGL. If
+ * GALLIUM_HUD is set it has to be GBM, because Mesa draws its HUD only into a
+ * window, and the surfaceless platform has no windows.
  */
 void
 driver_choose_platforms(void)
@@ -335,8 +336,8 @@ preload_simulator(void)
 {
    /* A build without Mesa (-Ddriver=false) has no simulator, and no built-in
     * lists of each GPU model's counters either. Detect such a build by asking
-    * for Haswell's list: that fails with a message that explains what is
-    * missing.
+    * for Haswell's list, as any model would do. In such a build the call fails,
+    * with a message that explains what is missing.
     */
    struct crocus_perf_device *catalog;
    if (crocus_perf_open_catalog("hsw", &catalog) != CROCUS_PERF_OK) {
@@ -345,10 +346,11 @@ preload_simulator(void)
    }
    crocus_perf_close(catalog);
 
-   /* LD_PRELOAD cannot contain a path with a space, so it gets only the file
-    * name, and LD_LIBRARY_PATH gets the folder. The simulator has a folder of
-    * its own, because with --driver system our own Mesa's libraries must not be
-    * on LD_LIBRARY_PATH.
+   /* The simulator's path may contain a space, which LD_PRELOAD does not allow.
+    * So LD_PRELOAD gets only the file name, and LD_LIBRARY_PATH gets the
+    * folder. That folder is separate from the one with crocus-perf's own build
+    * of Mesa, which must not be on LD_LIBRARY_PATH if the user chose --driver
+    * system.
     */
    g_autofree char *link = cli_private_path("simulator/" SIMULATOR_LIBRARY);
    g_autofree char *folder = link ? cli_private_path("simulator") : NULL;

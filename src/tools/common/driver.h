@@ -4,8 +4,8 @@
  * Chooses the GL driver for the programs that crocus-perf starts. That is
  * either the system's driver, or crocus or iris from the "private" Mesa: a
  * build that is installed with crocus-perf, and has this project's code for
- * reading the GPU's counters. Either can run on the simulated device instead of
- * a real GPU.
+ * reading the GPU's counters. Either driver can run on crocus-perf's simulation
+ * of an Intel GPU instead of a real one.
  */
 
 #pragma once

@@ -15,8 +15,8 @@
 
 /* The connection with which we checked for an X server. It stays open until we
  * exit, because an X server resets when its last client disconnects. Without
- * it, the server could reset when our test of the GL driver ends, and refuse
- * the user's program meanwhile.
+ * this connection, the server could reset when our test of the GL driver ends,
+ * and refuse the user's program meanwhile.
  */
 static xcb_connection_t *connection;
 
@@ -42,9 +42,9 @@ driver_trial_keep_display_open(void)
 }
 
 /* Runs in the child process that tests the GL driver, and keeps that test from
- * affecting the user's run. If the GPU is simulated, the child gets a separate
- * one, so it adds nothing to the log or the state of the user's. It also writes
- * no log, shader cache or core file.
+ * affecting the user's run. It clears the simulator's variables, so that on a
+ * simulated GPU the child does not share the log or the state of the user's
+ * simulation. The child also writes no log, shader cache or core file.
  */
 static void
 set_up_child(void *data)

@@ -19,8 +19,9 @@ scale(double value, const char *const *suffixes)
    for (; fabs(value) >= 999.5 && suffixes[1]; suffixes++)
       value /= 1000;
 
-   /* Round a small value that has a unit to three decimals. A value without
-    * one, such as a ratio of two counters, can be tiny and must not be shown as
+   /* If the value is below 0.1 and will be printed with a suffix such as " ns"
+    * or "%", round it to three decimals. Do not round a value without a suffix,
+    * such as a ratio of two counters: it can be tiny, and must not be shown as
     * 0.
     */
    if (fabs(value) < 0.1 && **suffixes)

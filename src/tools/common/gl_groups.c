@@ -15,9 +15,10 @@ gl_groups_of(const struct crocus_perf_device *device,
    };
    GPtrArray *names = g_ptr_array_new();
 
-   /* The counter Reserved1 is only padding in the result of one
-    * GL_INTEL_performance_query query. GL offers it nowhere else, so return
-    * that query's name in place of the group of the real pipeline statistics.
+   /* The "counter" Reserved1 is only padding in the result of the
+    * GL_INTEL_performance_query query named below. It is not in the group that
+    * has the real pipeline statistics, or in any other. So list it under the
+    * name of that query.
     */
    if (counter->kind == CROCUS_PERF_KIND_STATISTIC &&
        g_str_equal(counter->symbol, "Reserved1"))

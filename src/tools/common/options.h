@@ -63,7 +63,7 @@ bool parse_duration(const char *option, const char *text,
  */
 bool parse_names(const char *list, GPtrArray *names);
 
-/* If more than "allowed" operands follow the options, prints an error and
- * returns CLI_EXIT_USAGE. Otherwise returns EXIT_SUCCESS.
+/* If more than "allowed" arguments remain in argv after the options, prints an
+ * error and returns CLI_EXIT_USAGE. Otherwise returns EXIT_SUCCESS.
  */
 int refuse_extra_arguments(int argc, char **argv, int allowed);

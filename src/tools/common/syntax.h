@@ -12,7 +12,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* What an option's value or an operand is, so that the shell can complete it.
+/* The kind of thing that an option's value or a positional argument names. The
+ * shell completion uses this to decide what to offer.
  */
 enum value_kind {
    VALUE_NOTHING,

@@ -42,9 +42,9 @@ gpu_open_with_sets(void)
    struct crocus_perf_device *device = gpu_open();
 
    if (device && crocus_perf_device_info(device)->set_count == 0) {
-      /* We already know that the GPU has no configurable counters, so this call
-       * will fail. It is made only to set the error that gpu_error() prints,
-       * which explains what the GPU lacks.
+      /* The GPU has no configurable counters (set_count is 0), so this call is
+       * certain to fail. It is made only to set the error message that
+       * gpu_error() prints, which explains what the GPU lacks.
        */
       crocus_perf_check_privilege(device);
       gpu_error();

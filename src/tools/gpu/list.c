@@ -92,10 +92,11 @@ equations_of(const struct crocus_perf_device *device,
 {
    GPtrArray *equations = g_ptr_array_new();
 
-   /* The loop goes one past the last set (configuration of the counter
-    * hardware) on purpose. crocus_perf_get_set() then returns NULL, and for a
-    * NULL set crocus_perf_equation() gives the equation, if any, that works
-    * without configuring the hardware.
+   /* Collect the counter's equation from each metric set (configuration of the
+    * counter hardware). The loop goes one past the last set on purpose:
+    * crocus_perf_get_set() then returns NULL, and for a NULL set,
+    * crocus_perf_equation() gives the equation that needs no set, if there is
+    * one.
     */
    for (size_t i = 0; i <= crocus_perf_device_info(device)->set_count; i++) {
       const char *equation =

@@ -150,8 +150,9 @@ select_counters(struct crocus_perf_recording *recording, const GPtrArray *names)
       crocus_perf_recording_info(recording)->device;
    g_autoptr(GPtrArray) counters = g_ptr_array_new();
 
-   /* Accept "all", as IGT's i915-perf-reader does. It needs no action: by
-    * default, all counters of the recorded configuration are selected.
+   /* Accept the name "all", as Intel's tool i915-perf-reader does. Nothing
+    * needs to be done for it, because all counters of the recording are
+    * selected by default.
     */
    if (names->len == 1 && g_ascii_strcasecmp(names->pdata[0], "all") == 0)
       return true;

@@ -23,7 +23,9 @@ enum verdict {
    VERDICT_SKIPPED,
 };
 
-/* Which kind of i915 perf stream, and so which counters, this process may open.
+/* What this process is permitted to measure with the GPU's hardware counters.
+ * It depends on which kind of i915 perf stream, the descriptor that turns the
+ * counters on, the kernel lets the process open.
  */
 enum access {
    ACCESS_NONE,
@@ -95,8 +97,9 @@ void doctor_check(struct doctor *doctor);
  */
 void doctor_measure(struct doctor *doctor);
 
-/* From Gen9, checks that a measurement leaves out the time for which its batch
- * was preempted.
+/* On Gen9 and later GPUs, checks that libcrocus-perf's measurement of a batch
+ * excludes the time for which another context preempted that batch. It does
+ * nothing on older GPUs.
  */
 void doctor_try_preemption(struct doctor *doctor);
 

@@ -22,10 +22,10 @@
 #define SHORTEST_LONG_SPAN_NS (300 * NS_PER_MS)
 #define SHORT_SPAN_US         10000
 
-/* The space that one measurement takes in the buffer to which the test batches
- * write their results. That buffer holds three: a long measurement at offset 0,
- * and after it two places that a chain of short measurements use in turn, so
- * that one can begin while the previous one is still unread.
+/* The number of bytes that one measurement takes in the buffer to which the
+ * test batches write their results. That buffer holds three measurements. A
+ * long one is at offset 0. A series of short ones alternates between the other
+ * two places, so that each can begin before the previous one has been read.
  */
 #define BRACKET_B 2048
 
@@ -33,10 +33,10 @@ enum value {
    TIME_NS,
    CLOCKS,
 
-   /* The value of the hardware counter A32, which has only 32 bits and can
-    * overflow within a second or so. It is measured only to exercise
-    * libcrocus-perf's handling of overflows, which follows a counter through
-    * the GPU's periodic records.
+   /* The value of the hardware counter named A32, which is 32 bits wide and can
+    * overflow within a second or so. It is measured only to exercise the code
+    * with which libcrocus-perf counts overflows, by following the counter
+    * through the values that the GPU records periodically.
     */
    NARROW_COUNT,
 
@@ -129,9 +129,9 @@ measure_clock(struct doctor *doctor, struct crocus_perf_query *query)
    uint64_t sums[VALUE_COUNT] = {0}, low_hz = UINT64_MAX, high_hz = 0;
    const char *error = NULL;
 
-   /* Each measurement begins and ends within one batch. The GPU is then awake
-    * and running our context, so clock cycles are counted whether the i915 perf
-    * stream is for one context or for the whole GPU.
+   /* Begin and end each measurement within one batch. The GPU is then awake and
+    * running our context throughout, so it counts clock cycles even if this
+    * process is only permitted to count for its own context.
     */
    for (int i = 0; i < CLOCK_BRACKETS && !error; i++) {
       const uint64_t before_hz = crocus_perf_current_gpu_hz(doctor->device);
@@ -254,11 +254,12 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
                doctor->access == ACCESS_NONE ? "" : clocks);
 }
 
-/* Checks long measurements on Gen9 and later. On those GPUs a measurement
- * leaves out the time between batches, so a long one would need a single long
- * batch, which would slow the desktop down. Instead, this adds up the counter
- * values that the GPU records periodically, and checks that the clock rate they
- * give is possible.
+/* Checks that the counters stay correct over a long time, on Gen9 and later. On
+ * those GPUs a measurement excludes the time between batches, so a long
+ * measurement would need a single long batch, which would slow the desktop
+ * down. Instead, this adds up the clock cycles in the counter values that the
+ * GPU records periodically, and checks that the resulting clock rate does not
+ * exceed the GPU's maximum.
  */
 static void
 sample_long_span(struct doctor *doctor)

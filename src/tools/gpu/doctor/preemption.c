@@ -24,8 +24,9 @@
 #define INTERVAL_DW 8192
 #define ATTEMPTS    20
 
-/* The two possible rates of the per-context clock (CTX_TIMESTAMP) on Gen11.
- * Intel's test suite IGT says 12.5 MHz, and the kernel 13.75 MHz.
+/* CTX_TIMESTAMP is a GPU clock that runs only while its own context is on the
+ * GPU. These are the two rates that sources give for it on Gen11: Intel's test
+ * suite IGT says 12.5 MHz, and the kernel says 13.75 MHz.
  */
 #define SLOW_CONTEXT_CLOCK_HZ 12.5e6
 #define FAST_CONTEXT_CLOCK_HZ 13.75e6
@@ -122,11 +123,12 @@ context_ticks(const struct timestamps *from)
    return from[1].context_ticks - from->context_ticks;
 }
 
-/* Returns the rate of the context's clock, which stops during a preemption,
- * divided by the rate of the GPU's timestamp. The input has readings of both at
- * the ends of many short intervals. The median of the intervals' ratios is too
- * imprecise to be the result, so it only serves to find the intervals without a
- * preemption, whose ticks are then summed.
+/* Returns the rate of the per-context clock (CTX_TIMESTAMP), which stops during
+ * a preemption, divided by the rate of the GPU's timestamp. `timestamps` has
+ * readings of both clocks at the ends of INTERVALS short intervals. The median
+ * of the intervals' ratios is too imprecise to be the result. It is used only
+ * to find the intervals without a preemption, and the result is the ratio of
+ * the total ticks in those.
  */
 static double
 clock_ratio(const struct timestamps *timestamps)
@@ -176,9 +178,10 @@ evaluate(const struct timestamps *timestamps, uint32_t other_ticks,
          trial.gap_ns = MAX(trial.gap_ns, gap_ticks * 1e9 / timestamp_hz);
       }
    }
-   /* values[] has the ticks by which the context's clock fell behind in each
-    * interval. A preemption can only increase that, so the negative values are
-    * pure jitter, and the 5th percentile measures it.
+   /* For each interval, values[] holds the ticks by which the per-context clock
+    * (CTX_TIMESTAMP) fell behind the GPU's timestamp. A preemption can only
+    * increase that number, so negative values can only come from jitter in the
+    * readings. The 5th percentile, negated, is used as the size of the jitter.
     */
    trial.jitter_ticks = MAX(-percentile(values, 5), 0);
    return trial;
@@ -197,8 +200,10 @@ run_trial(struct doctor *doctor, struct crocus_perf_query *query,
       runner_store_register(runner, CTX_TIMESTAMP_REGISTER, offset_B);
       runner_store_register(runner, TIMESTAMP_REGISTER, offset_B + 4);
       runner_allow_preemption(runner);
-      /* Vary the length of the intervals. Equal intervals could stay in phase
-       * with the updates of the context's clock, and hide its jitter.
+      /* Vary the number of no-op commands between two readings of the clocks.
+       * If the readings were evenly spaced, they could stay in phase with the
+       * updates of CTX_TIMESTAMP, and the test would not see that register's
+       * jitter.
        */
       if (i < INTERVALS)
          runner_idle(runner, INTERVAL_DW / 2 + i * 997 % INTERVAL_DW);

@@ -57,9 +57,11 @@ struct runner {
    uint64_t memory[RUNNER_MEMORY_B / 8];
 };
 
-/* Allocates a buffer. On Gen12 the kernel refuses relocations, so the buffer
- * gets the fixed GPU address pinned_address. Callers can still emit relocations
- * for it: for such a buffer, libdrm only notes that the batch uses it.
+/* Allocates a GPU buffer. On Gen12 the kernel refuses relocations (patching of
+ * buffer addresses in a batch), so there the buffer gets the fixed GPU address
+ * pinned_address. Callers can still call drm_intel_bo_emit_reloc() for it on
+ * every GPU: for a buffer with a fixed address, libdrm then only notes that the
+ * batch uses the buffer.
  */
 static drm_intel_bo *
 allocate(struct runner *runner, const char *name, uint64_t pinned_address)

@@ -21,8 +21,8 @@ enum runner_context {
     */
    RUNNER_OWN,
 
-   /* The DRM descriptor's default context, which plays the part of another
-    * program.
+   /* The default GPU context of the DRM file descriptor. The tests run batches
+    * in it to imitate another program that uses the GPU.
     */
    RUNNER_OTHER,
 };

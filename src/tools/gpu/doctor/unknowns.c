@@ -68,10 +68,11 @@
 #define TIMESTAMP_DW  1
 #define GEN8_CLOCK_DW 3
 
-/* The index of the dword with the GPU's clock cycles in Haswell's record of
- * counter values. That record has no field for them, but under the
- * configuration RenderBasic, which the experiments use, the counter in this
- * dword (C2) counts them.
+/* The index of the dword that holds the GPU's clock cycles, in the 256-byte
+ * block of counter values that Haswell writes. That block has no field
+ * dedicated to clock cycles. But this dword holds the configurable counter C2,
+ * and the configuration that the experiments load, RenderBasic, makes C2 count
+ * clock cycles.
  */
 #define HASWELL_CLOCK_DW 58
 
@@ -173,8 +174,8 @@ try_restart(struct experiment *experiment)
 {
    struct clock_reading before, after;
 
-   /* Let the clock counter grow first, so that a restart from 0 can be told
-    * from counting on.
+   /* Let the counter of clock cycles grow first. A small value after the
+    * restart then shows that it was reset to 0, and did not just continue.
     */
    g_usleep(200000);
    if (!read_clock(experiment, &before))
@@ -294,11 +295,12 @@ try_idle_clock(struct experiment *experiment)
              "%.0f MHz between two batches", rate_hz / 1e6);
 }
 
-/* Finds out whether a batch still stores registers and counters after the
- * kernel's command parser has taken away its privileges. The parser does that
- * to a batch that reads RPSTAT1, which is not on its whitelist. This is safe,
- * because the privileges are needed only to write registers, and the batch
- * writes none.
+/* Finds out whether a batch can still store registers and counters to memory
+ * when the kernel's command parser makes it run without privileges. The parser
+ * does that to this batch because it reads the GPU frequency register RPSTAT1,
+ * which is not on the parser's list of allowed registers. The test is safe,
+ * because privileges are needed only to write to registers, and the batch
+ * writes to none.
  */
 static void
 try_demoted_batch(struct experiment *experiment)
@@ -430,9 +432,10 @@ enum stream_need {
     * counters on) for only the context that runs the test batches.
     */
    CONTEXT_STREAM,
-   /* The experiment needs an i915 perf stream for the whole GPU that records
-    * the counters only every 168 ms or so, so that a record which is held back
-    * for a period is easy to notice.
+   /* The experiment needs an i915 perf stream (the descriptor that delivers the
+    * GPU's counter values) for the whole GPU, with values recorded only every
+    * 168 ms or so. With that long period, it is easy to notice if the kernel
+    * delivers the values one period late.
     */
    SLOW_STREAM,
    /* Like CONTEXT_STREAM, but with Intel's test configuration TestOa, under
@@ -489,8 +492,10 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
 
    if (doctor->access == ACCESS_NONE)
       return "it needs the stream";
-   /* The experiments need a stream that delivers periodic counter values.
-    * Without privilege, only Haswell allows one, and only for a single context.
+   /* The experiments need an i915 perf stream that delivers periodic counter
+    * values. ACCESS_ONE_CONTEXT means that we have no privilege. The kernel
+    * then allows such a stream only on Haswell (generation 7.5), and only for a
+    * single context, whereas SLOW_STREAM must cover the whole GPU.
     */
    if (doctor->access == ACCESS_ONE_CONTEXT &&
        (unknown->stream == SLOW_STREAM || doctor->info->generation_x10 > 75))

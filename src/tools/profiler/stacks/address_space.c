@@ -205,8 +205,9 @@ binary_of(const struct address_space *space, const struct mapping *mapping)
    binary = open_binary(space, mapping);
    g_ptr_array_add(binaries->all, binary);
 
-   /* A file that could not be opened is not remembered. This process may just
-    * have ended, and the next one that maps the file may succeed.
+   /* Cache the binary, unless it is an existing file that could not be opened.
+    * The open may have failed only because this process has just ended, so try
+    * again for the next process that maps the file.
     */
    if (binary->original_fd >= 0 || binary->path[0] != '/' ||
        mapping->is_deleted)

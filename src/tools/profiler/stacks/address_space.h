@@ -23,8 +23,9 @@ struct address_space {
    GArray *mappings; /* the executable ones, in rising order */
    bool is_32_bit;
 
-   /* True if the memory that our preloaded library shares with the profiler is
-    * not mapped, as after an exec of a program without that library.
+   /* True if the process has not mapped the shared memory (struct stack_ring)
+    * through which our preloaded library passes stack samples to the profiler.
+    * That happens after it executes a program that does not load the library.
     */
    bool lacks_ring;
 
@@ -39,8 +40,9 @@ void address_space_init(struct address_space *space, pid_t process,
                         struct binaries *binaries);
 void address_space_clear(struct address_space *space);
 
-/* Reads the process's mappings from /proc/PID/maps, replacing the old ones. It
- * keeps those if the process has ended. */
+/* Reads the process's mappings from /proc/PID/maps, replacing the old ones. If
+ * the process has ended, the old mappings are kept.
+ */
 void address_space_read(struct address_space *space);
 
 /* Returns the binary whose code is mapped at `address`, and sets *within to the

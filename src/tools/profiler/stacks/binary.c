@@ -12,9 +12,10 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-/* A program that reloads a plug-in may write the new one over the old file, so
- * we keep a copy of each library that is not the system's. These are the size
- * limits for one copy and for all copies together.
+/* The profiler reads a library's symbols only after the run, but a program that
+ * reloads a plug-in may overwrite the old file before then. So we keep a copy
+ * in memory of each library that is not the system's. These are the size limits
+ * for one copy and for all copies together.
  */
 #define MAX_COPY_B   (64 << 20)
 #define MAX_COPIES_B (512 << 20)
@@ -24,9 +25,9 @@
 
 static off_t copies_B;
 
-/* Whether the file is on a read-only FUSE mount, such as an AppImage. That is
- * unmounted when its program ends, and touching a mapping of one of its files
- * then raises SIGBUS.
+/* Whether the file is on a read-only FUSE mount, such as an AppImage. Such a
+ * file system may be unmounted when the profiled program ends. If the profiler
+ * then read its own mapping of the file, it would get SIGBUS.
  */
 static bool
 may_vanish(int fd)
@@ -195,11 +196,13 @@ symbol_start(const struct binary *binary, uint64_t address)
    return address;
 }
 
-/* libdw gives only the address range of one unwinding rule, not that of a
- * function. So this searches the sorted table of function starts in
- * .eh_frame_hdr, which every linker writes in the same encoding. It uses the
- * symbols instead for a static program, which has no such table, and for a file
- * with .debug_frame, whose functions the table omits.
+/* Returns the start of the function that contains the address, or the address
+ * itself if that is unknown. libdw cannot give this, because it reports only
+ * the address range of one unwinding rule. So this searches the sorted table of
+ * function starts in .eh_frame_hdr, which every linker writes in the same
+ * encoding. It uses the symbol table instead for a static program, which has no
+ * .eh_frame_hdr, and for a file with .debug_frame, whose functions are missing
+ * from that table.
  */
 uint64_t
 binary_function_start(const struct binary *binary, uint64_t address)

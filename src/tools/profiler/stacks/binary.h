@@ -27,16 +27,17 @@ struct binary {
    Elf *elf;
    Dwarf_CFI *cfi;
 
-   /* The file that the program mapped, kept open to notice if it is
-    * overwritten. `fd` is either the same descriptor or that of our copy of the
-    * file.
+   /* A descriptor of the file that the program mapped, kept open so that we
+    * notice if the file is overwritten. The member `fd`, from which we read, is
+    * either this same descriptor or that of our own copy of the file.
     */
    int original_fd;
 
    struct stat original;
 
-   /* The debug information, opened for its .debug_frame only when .eh_frame has
-    * no unwinding rules for an address. It is NULL otherwise.
+   /* The file's DWARF debug information. It is opened only when .eh_frame has
+    * no unwinding rules for some address, to look for them in the section
+    * .debug_frame. Until then it is NULL.
     */
    Dwarf *dwarf;
    bool has_tried_dwarf;
@@ -55,7 +56,8 @@ void binary_free(void *binary);
 /* Whether the file has been written to since we opened it. */
 bool binary_is_outdated(const struct binary *binary);
 
-/* Whether we can still read the code that ran, from the file or from our copy.
+/* Whether we can still read the contents that the file had when the program
+ * mapped it: either the file is unchanged, or we have made a copy.
  */
 bool binary_is_readable(const struct binary *binary);
 

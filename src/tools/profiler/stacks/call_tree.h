@@ -29,10 +29,11 @@ struct location {
    struct unwind_rules *rules;
 };
 
-/* A call stack is stored as its innermost address and one of these values,
- * which stands for all its callers. CALLER_NONE means that the outermost
- * function has been reached, and CALLER_LOST that the outer callers are
- * unknown. FIRST_NODE + i stands for call_tree::nodes[i].
+/* A call stack is stored as its innermost code address and a number that
+ * identifies the chain of its callers. These are the values of that number.
+ * CALLER_NONE means that the address is in the outermost function and has no
+ * caller, and CALLER_LOST that the callers are unknown. FIRST_NODE + i means
+ * that the callers are the call stack call_tree::nodes[i].
  */
 enum {
    CALLER_NONE,
@@ -41,9 +42,10 @@ enum {
 };
 
 /* A raw stack is a call stack packed into 64 bits. The lower half is the index
- * of its innermost code location, and the upper half identifies its caller's
- * stack. Only stacks that are callers are stored in the call tree, since nearly
- * every sample has a different innermost address.
+ * of its innermost code address in call_tree::locations. The upper half
+ * identifies the rest of the stack, its callers, as a node of the call tree.
+ * The innermost address is kept out of the tree because it differs in nearly
+ * every sample, and would need a new node each time.
  */
 static inline uint32_t
 raw_stack_location(int64_t stack)
@@ -60,8 +62,10 @@ raw_stack_caller(int64_t stack)
 struct call_tree {
    GPtrArray *locations;
 
-   /* The call stacks that are callers of others, each packed in an int64_t. The
-    * one at index i has the node number FIRST_NODE + i.
+   /* The outer parts of the sampled call stacks, without their innermost
+    * addresses. Each is an int64_t that packs a code location with the node
+    * number of its own callers. The element at index i has the node number
+    * FIRST_NODE + i.
     */
    GArray *nodes;
 

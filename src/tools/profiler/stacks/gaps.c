@@ -3,13 +3,15 @@
 #include "gaps.h"
 
 /* The user is warned about a thread if most of its CPU time, and at least this
- * much, has no stack samples. The minimum avoids warnings about launchers that
- * only set up a sandbox.
+ * many nanoseconds, has no stack samples. The minimum avoids warnings about
+ * launcher programs that only set up a sandbox: the sandbox prevents sampling,
+ * but they use little CPU time.
  */
 #define MIN_MISSING_NS 50e6
 
-/* The user is warned once the kernel has refused this many reads of threads'
- * `syscall` files in /proc. A few refusals are normal while a process starts or
+/* The profiler reads /proc/PID/task/TID/syscall to find a waiting thread's
+ * stack. Once the kernel has refused this many such reads, the user is warned
+ * that stacks are missing. A few refusals are normal while a process starts or
  * ends.
  */
 #define MIN_REFUSALS 16

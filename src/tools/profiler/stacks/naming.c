@@ -29,13 +29,15 @@ struct naming {
    /* The functions at each code location, indexed by location::number. */
    struct chain *of_location;
 
-   /* The int64_t indices into stacks->functions that `of_location` refers to.
-    * Each location's functions are listed outermost first.
+   /* The functions at all code locations, as int64_t indices into
+    * stacks->functions. Each element of `of_location` selects a range of this
+    * array, which lists the real function first and then those inlined into it.
     */
    GArray *chains;
 
-   /* For each node of raw_tree, its index in stacks->tree, or NONE until a
-    * sample needs it.
+   /* For each call stack of addresses in raw_tree->nodes, the index of the same
+    * stack with function names in stacks->tree. It is NONE until that stack has
+    * been converted, which happens when a sample first needs it.
     */
    int64_t *of_node;
 

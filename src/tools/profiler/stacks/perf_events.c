@@ -13,9 +13,11 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The limits on the size of each CPU's perf buffer. Any user may lock
- * MIN_BUFFER_B per CPU. More counts against the limit on locked memory, so we
- * use larger buffers only if together they fit in ALL_BUFFERS_B.
+/* The limits on the size of the buffer in which the kernel delivers perf
+ * samples, of which each CPU has one. These buffers are locked in memory. The
+ * kernel grants any user MIN_BUFFER_B per CPU, and counts anything more against
+ * RLIMIT_MEMLOCK. So we use larger buffers only if together they fit in
+ * ALL_BUFFERS_B.
  */
 #define MIN_BUFFER_B  (512 << 10)
 #define MAX_BUFFER_B  (2 << 20)
@@ -117,8 +119,9 @@ open_buffers(struct perf_events *events, uint64_t interval_ns, int cpu_count,
       .use_clockid = true,
       .clockid = CLOCK_MONOTONIC,
 
-      /* Ask for as few wake-ups as possible. Nobody waits for them, and each
-       * costs the program an interrupt.
+      /* Make the kernel wake up readers of the buffer as rarely as possible.
+       * The profiler polls the buffer and never waits on it, and each wake-up
+       * costs the profiled program an interrupt.
        */
       .watermark = true,
       .wakeup_watermark = buffer_B,

@@ -24,8 +24,9 @@ struct perf_sample {
    struct stack_copy copy;
 };
 
-/* Opens events that the calling thread's next child inherits, and that start
- * when it executes a program. Returns 0 or an errno.
+/* Opens perf events that sample a thread's stack after every `interval_ns` of
+ * its CPU time. A child that the calling thread forks afterwards inherits them,
+ * and they start sampling when that child calls exec. Returns 0 or an errno.
  */
 int perf_events_open(struct perf_events *events, uint64_t interval_ns);
 void perf_events_close(struct perf_events *events);

@@ -15,10 +15,11 @@
  */
 #define UNREPORTED_CHANGE_NS (250 * NS_PER_MS)
 
-/* An address in no known mapping may be newly loaded code, so we read
- * /proc/PID/maps again. But it may be garbage, and recur in every sample. So if
- * a read does not explain the address, the next such read is put off for this
- * many times as long as that one took.
+/* If a sampled stack has an address in no known mapping, that may be newly
+ * loaded code, so we read /proc/PID/maps again. But the address may also be
+ * garbage that recurs in every sample. So if it is still unknown after the
+ * read, we do not read again for this reason until this many times the duration
+ * of that read has passed.
  */
 #define READING_PAUSE_FACTOR 20
 

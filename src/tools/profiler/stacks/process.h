@@ -19,8 +19,9 @@ struct raw_stacks {
    struct call_tree tree;
    GPtrArray *threads; /* struct raw_thread */
 
-   /* The samples of all threads. A sample's stack is a value returned by
-    * call_tree_add(), and its time counts from zero_ns.
+   /* The samples of all threads, each a stretch of time with one state and one
+    * call stack. A sample's stack is a value returned by call_tree_add(), and
+    * its start time is relative to zero_ns.
     */
    struct sample_store *samples;
    uint64_t zero_ns;
@@ -57,9 +58,11 @@ struct sampled_process {
     */
    uint64_t unload_count;
 
-   /* reading_cost_ns is the CPU time that the last read of /proc/PID/maps took.
-    * For reading_pause_ns after that read, an address in no known mapping does
-    * not cause another read.
+   /* These two limit how much time goes into rereading /proc/PID/maps, which is
+    * normally done when a stack has an address in no known mapping.
+    * reading_cost_ns is the CPU time that the last read took. For
+    * reading_pause_ns after that read, an unknown address does not cause
+    * another.
     */
    uint64_t reading_cost_ns, reading_pause_ns;
 
@@ -89,13 +92,14 @@ struct sampled_process {
 
 struct sampled_process *process_new(struct raw_stacks *raw, pid_t id);
 
-/* Call threads_remove_all() first, to store the threads' last samples and free
- * them. */
+/* Frees the profiler's data about a sampled process. Call threads_remove_all()
+ * first, which stores the last samples of its threads and frees their structs.
+ */
 void process_free(struct sampled_process *process);
 
 /* Maps the shared memory in which the process will leave copies of its stacks,
- * and closes the descriptor `memory`. A process sends a new one after each fork
- * or exec.
+ * and closes the descriptor `memory`. Our preloaded library in the process
+ * sends the profiler a new such descriptor after each fork or exec.
  */
 void process_take_ring(struct sampled_process *process, int memory);
 
@@ -112,7 +116,8 @@ struct unwound process_unwind(struct sampled_process *process,
 void process_note_new_name(struct sampled_process *process);
 
 /* Whether the program that the process now runs shares memory with the
- * profiler. That ends if it executes a program without our preloaded library.
+ * profiler. Our preloaded library sets that memory up to pass on stack samples,
+ * so this becomes false if the process executes a program without that library.
  */
 bool process_has_ring(const struct sampled_process *process);
 

@@ -21,10 +21,11 @@
 #include "perf_events.h"
 #include "threads.h"
 
-/* The CPU time between two stack samples of a running thread, with perf events
- * and with timers. Each perf event costs an interrupt, which takes some 30 us
- * in a virtual machine. A timer costs none, but cannot expire more often than
- * the kernel ticks: every 4 ms on Debian.
+/* The CPU time between two stack samples of a running thread, for the two ways
+ * of sampling: the kernel's perf events, and CPU-time timers in the program.
+ * Each perf sample costs an interrupt, which takes some 30 us in a virtual
+ * machine. A timer needs no interrupt of its own, but expires only at a tick of
+ * the kernel's scheduler, which on Debian comes every 4 ms.
  */
 #define EVENT_INTERVAL_NS (4 * NS_PER_MS)
 #define TIMER_INTERVAL_NS (2 * NS_PER_MS)
@@ -58,8 +59,10 @@ struct stack_sampling {
    struct rlimit file_limit;
 };
 
-/* Before Linux 5.10 a timer raises its signal from the interrupt, so the signal
- * can end a system call that is just starting with EINTR.
+/* Whether stacks can be sampled with CPU-time timers without disturbing the
+ * program. Before Linux 5.10, such a timer raises its signal directly from the
+ * timer interrupt, so the signal can make a system call that is just starting
+ * fail with EINTR.
  */
 static bool
 timers_are_safe(void)

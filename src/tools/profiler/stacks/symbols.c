@@ -101,9 +101,10 @@ load_table(struct symbols *symbols)
    g_array_sort(symbols->table, compare_ranges);
 }
 
-/* Appends the address ranges of `extent`, each labelled with `die`. Ranges at
- * address 0 are skipped, because they are functions that the linker has
- * discarded.
+/* Appends a struct range to `ranges` for each address range of the DWARF entry
+ * `extent`, and stores `die` in each as the entry that a look-up will find.
+ * Ranges at address 0 are skipped, because they are functions that the linker
+ * has discarded.
  */
 static void
 add_ranges(GArray *ranges, Dwarf_Die *extent, const Dwarf_Die *die)
@@ -315,7 +316,8 @@ set_source(struct function *function, Dwarf_Die *die)
       function->line = line;
 }
 
-/* Moves `die` to its child block or inlined function that contains the address.
+/* Replaces the DWARF entry `die` with the child entry, a lexical block or an
+ * inlined function, that contains the address. Returns false if no child does.
  */
 static bool
 descend(Dwarf_Die *die, uint64_t address)

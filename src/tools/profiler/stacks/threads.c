@@ -18,10 +18,11 @@
 #define FIRST_COPY_B (8 << 10)
 #define LAST_COPY_B  (512 << 10)
 
-/* A thread that has not run for IDLE_READINGS polls of /proc is skipped in some
- * polls, until it runs again. Each poll then reads about IDLE_THREADS_A_POLL
- * such threads of each process, and every thread is read at least once in
- * MAX_IDLE_PERIOD polls.
+/* These constants make idle threads cheap to watch. The profiler polls each
+ * thread's state in /proc every few milliseconds. A thread that has not run for
+ * IDLE_READINGS polls counts as idle, and is skipped in some polls until it
+ * runs again. Each poll reads only about IDLE_THREADS_A_POLL idle threads of a
+ * process, but every thread is read at least once in MAX_IDLE_PERIOD polls.
  */
 #define IDLE_READINGS       64
 #define IDLE_THREADS_A_POLL 8
@@ -377,9 +378,10 @@ poll_thread(void *id, void *data, void *unused)
    if (thread->has_ended)
       return;
 
-   /* A thread that has not run since the last reading is still in the same
-    * state. The only possible change is that the lock it waits for has a new
-    * owner.
+   /* A thread that has not run since the last poll (has_moved is false) is
+    * still in the same state, so reuse that. The exception is a thread that
+    * waits for a lock: the lock may have a new owner, so inspect the thread
+    * again, though not its stack.
     */
    const bool has_moved = timeline_has_moved(timeline, &reading);
    if (has_moved || timeline->last.seen.wait == WAIT_LOCK)
@@ -396,8 +398,10 @@ poll_thread(void *id, void *data, void *unused)
        (!(active & (active - 1)) || active % NAME_PERIOD_READINGS == 0))
       read_name(thread);
 
-   /* For a thread that was created since the last poll, add a reading with run
-    * times of 0 at its estimated start, so that its first work is counted.
+   /* Samples are made from the difference between two readings of a thread's
+    * scheduler totals. For a thread that was created since the last poll, add
+    * an extra reading with totals of 0 at its estimated start time, so that its
+    * work before this first real reading is counted too.
     */
    const uint64_t polled_ns = thread->process->polled_ns;
    if (active == 1 && has_moved && polled_ns) {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Watches a process's threads through /proc, which stops none of them. A thread
- * that is blocked cannot change its stack, so that is read from outside too.
+/* Watches a process's threads through /proc, without stopping any of them. It
+ * also copies the stacks of blocked threads from the process's memory, which is
+ * safe because a thread cannot change its stack while it is blocked.
  */
 
 #pragma once
@@ -21,9 +22,10 @@ bool threads_poll(struct sampled_process *process);
 void threads_add_stack(struct sampled_process *process, pid_t id,
                        bool is_inner_id, const struct running_stack *stack);
 
-/* A thread's CPU time is stored only once a stack arrives to attribute it to.
- * This stores all the time that is still waiting, for each thread of the
- * process. Call it when sampling stops while the process lives on.
+/* Call this when sampling stops while the process lives on. A thread's CPU time
+ * is normally stored only when the next stack sample arrives, which shows where
+ * the time went. No more samples will arrive, so this stores the outstanding
+ * time of each of the process's threads at once.
  */
 void threads_pause(struct sampled_process *process);
 

@@ -5,8 +5,9 @@
 #define MS INT64_C(1000000)
 
 /* The assumed period of the kernel's tick. The scheduler updates a running
- * thread's total CPU time only at a tick, so that total can lag by this much,
- * and so can a CPU-time timer.
+ * thread's total CPU time only at a tick, so that total can be out of date by
+ * this much. For the same reason, a CPU-time timer can expire this much too
+ * late.
  */
 #define TICK_NS (4 * MS)
 
@@ -58,10 +59,11 @@ piece_at(const struct timeline *timeline, unsigned index)
    return &g_array_index(timeline->pieces, struct sample, index);
 }
 
-/* Records that the thread was in the state of `piece` from timeline->cut_ns,
- * where its last sample ended, to `end_ns`. The new sample waits in
- * timeline->pieces until call stacks are assigned. Its end is rounded down to a
- * whole microsecond, which is the resolution of a saved profile.
+/* Records that the thread was in the state that `piece` describes, such as
+ * running or waiting, from timeline->cut_ns to `end_ns`, and advances cut_ns to
+ * that end. The new stretch of time is appended to timeline->pieces, where it
+ * stays until it is given a call stack. Its end is rounded down to a whole
+ * microsecond, which is the resolution of a saved profile.
  */
 static void
 cut(struct timeline *timeline, struct sample piece, int64_t end_ns)
@@ -83,9 +85,11 @@ cut_runnable(struct timeline *timeline, enum thread_state state, int64_t end_ns)
        end_ns);
 }
 
-/* Passes the first `duration_ns` of `piece` to timeline->emit as a finished
- * sample, and shortens `piece` to the rest. The sample gets the call stack
- * `stack`, and `count` is how often the thread was actually observed in it.
+/* `piece` is a stretch of the thread's time in one state. This passes its first
+ * `duration_ns` to timeline->emit as a finished sample, and shortens `piece` to
+ * the rest. The sample gets the call stack `stack`. `count` is how many times
+ * the thread was actually observed with that stack during the sample, and is 0
+ * if the stack is only inferred.
  */
 static void
 emit_part(const struct timeline *timeline, struct sample *piece,
@@ -134,12 +138,13 @@ last_pause_before(const struct timeline *timeline, double time_ns)
    return pause_ns;
 }
 
-/* Two stack samples of a running thread were taken, timeline->previous and one
- * at `time_ns`. Returns how much of the CPU time between them belongs to the
- * earlier one. That is 0 unless the thread slept in between. If it did, the
- * work up to the sleep goes to the earlier sample. Further bursts of work that
- * no sample hit are split between the two, so that neither is favoured in
- * periodic work.
+/* Two call stacks of a running thread were caught: timeline->previous, and a
+ * later one at `time_ns`. Returns how much of the CPU time between them to
+ * attribute to the earlier stack. That is 0 unless the thread slept in between.
+ * If it did, the earlier stack gets the rest of the burst of work in which it
+ * was caught. The time of any further bursts before the last sleep is split
+ * evenly between the two stacks, so that neither is favoured in periodic work,
+ * but the earlier stack gets at most TICK_NS of it.
  */
 static double
 share_of_previous_ns(const struct timeline *timeline, double time_ns)
@@ -159,8 +164,9 @@ share_of_previous_ns(const struct timeline *timeline, double time_ns)
  * no call stack yet. This assigns stacks to those before the moment at which
  * the stack `next` was caught, and passes them to timeline->emit. The earliest
  * CPU time goes to the previously caught stack, and the latest to `next`. If
- * there is more than those two can stand for, stacks were lost, and the time in
- * the middle gets none.
+ * the thread ran for much longer than the sampling interval between those two
+ * stacks, other stacks must have been lost, and the excess time in the middle
+ * gets no stack.
  */
 static void
 settle(struct timeline *timeline, const struct running_stack *next)
@@ -240,10 +246,12 @@ timeline_has_moved(const struct timeline *timeline,
           reading->arrivals != last->arrivals;
 }
 
-/* Since the previous reading of its scheduler statistics, the thread has run or
- * waited for a core for `busy_ns` in all. That time is taken to lie near the
- * end of the interval. This records the time before it, in which the thread was
- * usually blocked.
+/* Between the previous reading of the thread's scheduler totals
+ * (timeline->last) and `reading`, the thread has run or waited for a core for
+ * `busy_ns` in all. The totals do not say when, so that busy time is assumed to
+ * lie near the end of the interval. This function records the thread's state up
+ * to the start of the busy time, which is usually the wait that was seen at the
+ * previous reading.
  */
 static void
 cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
@@ -251,10 +259,12 @@ cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
 {
    const struct thread_reading *last = &timeline->last;
    if (!is_runnable(&last->seen)) {
-      /* The time between the two readings that is not in busy_ns was spent
-       * blocked. Assume that half of it came before the thread ran, and half
-       * after. If the thread still runs, the part after is only the lag of the
-       * scheduler's total, which is at most a tick.
+      /* The thread was blocked at the previous reading. open_ns is the time
+       * between the two readings that it did not spend running or waiting for a
+       * core, and so spent blocked. Assume that half of that came before the
+       * thread ran, and half after. If the thread is still runnable, it has not
+       * blocked again, and the part after can only be running time that the
+       * scheduler has not counted yet, so limit it to a tick.
        */
       int64_t open_ns = MAX(reading->time_ns - last->time_ns - busy_ns, 0);
       if (is_runnable(&reading->seen))
@@ -263,11 +273,12 @@ cut_blocked(struct timeline *timeline, const struct thread_reading *reading,
       return;
    }
 
-   /* The thread was runnable at the last reading, and the scheduler has updated
-    * its totals since. So any time before that reading which busy_ns does not
-    * cover went into waits too short for us to see. If the thread never left
-    * its core, that time went to interrupts or to a hypervisor instead, and
-    * counts as running.
+   /* The thread was runnable at the previous reading, and the scheduler has
+    * updated its totals since, so busy_ns includes all its running time up to
+    * that reading. If some unrecorded time before that reading is still not
+    * explained by busy_ns, the thread spent it in waits that were too short for
+    * us to see. But if it never left its core (`arrivals` is unchanged),
+    * interrupts or a hypervisor took that time, and it counts as running.
     */
    const int64_t end_ns = last->time_ns - busy_ns - TICK_NS / 2;
    if (!is_runnable(&reading->seen) || end_ns < timeline->cut_ns + MIN_PIECE_NS)
@@ -313,9 +324,11 @@ timeline_add_reading(struct timeline *timeline,
                    MIN(timeline->cut_ns + run_ns, reading->time_ns));
       settle_passed_stacks(timeline);
    } else {
-      /* The thread has not run, so its wait goes on, unless the awaited lock
-       * has a new owner. If the thread has woken but has no core yet, its
-       * run-queue time will show that in a later reading.
+      /* The thread has not run since the previous reading, so its wait
+       * continues. Only if the lock that it waits for has a new owner, end the
+       * current sample and begin another. If the thread has been woken but has
+       * no core yet, nothing is done here: a later reading will include that
+       * delay in run_queue_ns.
        */
       const bool is_blocked =
          !is_runnable(&last->seen) && !is_runnable(&reading->seen);

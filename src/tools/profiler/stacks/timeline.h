@@ -41,7 +41,11 @@ struct running_stack {
    /* The call stack as call_tree_add() returns it, or NONE if it is unknown. */
    int64_t stack;
 
-   int64_t cpu_ns; /* The CPU time that this stack sample stands for. */
+   /* The amount of CPU time that this stack represents. It is the sampling
+    * interval, or a multiple of it if the timer expired several times before
+    * its signal was delivered.
+    */
+   int64_t cpu_ns;
 };
 
 struct timeline {
@@ -50,8 +54,8 @@ struct timeline {
 
    void *data;
 
-   /* The latest reading of the thread's state. Its time_ns is 0 if there is
-    * none.
+   /* The thread's state and scheduler totals as last read from /proc. Its
+    * time_ns is 0 if they have not been read since sampling began or resumed.
     */
    struct thread_reading last;
 
@@ -60,18 +64,22 @@ struct timeline {
     */
    int64_t counted_run_ns, counted_run_queue_ns;
 
-   /* All of the thread's time before this has been turned into samples, which
-    * are either emitted or in `pieces`.
+   /* The time up to which the thread's life has been divided into samples,
+    * which are stretches with one state, such as running or waiting. Each of
+    * these has been passed to `emit`, or is still in `pieces`.
     */
    int64_t cut_ns;
 
-   /* The samples (struct sample) that are held back until a stack arrives to
-    * which their CPU time can be attributed.
+   /* Stretches of the thread's time (struct sample) that have not been passed
+    * to `emit` yet. They wait here until a call stack arrives to which their
+    * running time can be attributed.
     */
    GArray *pieces;
 
-   /* The stacks (struct running_stack) that are held back until cut_ns reaches
-    * their time.
+   /* Call stacks (struct running_stack) that were caught while the thread ran,
+    * in order of time. Each waits here until the thread's time has been divided
+    * into stretches up to the moment of that stack, that is, until cut_ns
+    * reaches it.
     */
    GArray *stacks;
 

@@ -18,8 +18,9 @@
 #define MAX_ARGUMENTS_B 32
 #define MAX_SEARCH_B    (16 * 1024)
 
-/* Describes x86-64 or i386: the size of a word, DWARF's numbers for three
- * registers, and a bit for the number of each callee-saved register.
+/* Describes x86-64 or i386: the size of a word in bytes, and DWARF's numbers
+ * for three registers. In callee_saved, bit i is set if a function must
+ * preserve the register with DWARF number i.
  */
 struct machine {
    unsigned word_B, frame_pointer, stack_pointer, program_counter;
@@ -117,8 +118,9 @@ load_rules(const struct location *location, const struct machine *machine)
       }
       head.is_outermost = !head.registers[machine->program_counter].count;
    } else {
-      /* An entry point without unwinding rules still ends the stack properly.
-       * The dynamic linker's is such a case.
+      /* The address has no unwinding rules. If it is in the start-up code at
+       * the file's entry point, it has no caller, so the stack counts as
+       * complete. The dynamic linker's entry point is such a case.
        */
       head.is_outermost =
          binary_is_entry_point(location->binary, location->address);
@@ -295,8 +297,9 @@ step_by_rules(struct walk *walk, const struct unwind_rules *rules)
 enum call_kind {
    NO_CALL,
 
-   /* The instruction calls through a pointer, or calls some other function.
-    * That may still have led to the function being unwound, by a tail call.
+   /* The instruction is an indirect call, or a direct call of a function other
+    * than the one being unwound. It may still be the call that we are looking
+    * for, because the pointer or a tail call can lead to that function.
     */
    SOME_CALL,
 
@@ -390,9 +393,11 @@ recover_frame_pointer(struct walk *walk, const struct location *location)
    const uint64_t lowest = walk->registers[machine->stack_pointer] +
                            prologue_size_B(walk, location, start);
 
-   /* A return address that follows a call of this very function is certainly
-    * the right one. One that follows any other call is accepted only at the
-    * place which the prologue predicts.
+   /* Search upwards from `lowest` for a word that looks like a return address.
+    * If the instruction before that address is a direct call of the function
+    * being unwound, it is certainly the right one. If it is any other call, it
+    * is accepted only within MAX_ARGUMENTS_B of the place that the function's
+    * prologue predicts, and only if no direct call is found later.
     */
    uint64_t found = 0, return_address;
    for (uint64_t pointer = lowest;

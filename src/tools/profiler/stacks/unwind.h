@@ -4,9 +4,10 @@
  * Turns a copy of a thread's registers and stack into a call stack.
  *
  * libdw reads the call frame information, and this file applies it. libdw's own
- * walker is not used for two reasons. It works the rules out anew for every
- * stack frame, where this file keeps them for each address. And it gives up
- * without the frame pointer, which Linux does not reveal of a sleeping thread.
+ * walker is not used for two reasons. It computes the unwinding rules anew for
+ * every stack frame, whereas this file caches them for each address. And it
+ * gives up if it needs the frame pointer register, whose value Linux does not
+ * reveal for a sleeping thread.
  */
 
 #pragma once

@@ -14,16 +14,18 @@
  * the thread waits for.
  */
 enum {
-   /* The first argument is a descriptor, and the type of its file decides. */
+   /* The system call's first argument is a file descriptor. The type of that
+    * file, such as a pipe or a regular file, shows what the thread waits for.
+    */
    BY_DESCRIPTOR = WAIT_KIND_COUNT,
 
-   /* The second argument is a number of descriptors. If it is 0, the call is a
-    * sleep.
+   /* The system call's second argument is the number of descriptors to wait
+    * for, as in poll(). If it is 0, the thread is only sleeping.
     */
    BY_SECOND_COUNT,
 
-   /* The first argument is a number of descriptors. If it is 0, the call is a
-    * sleep.
+   /* The system call's first argument is the number of descriptors to wait for,
+    * as in select(). If it is 0, the thread is only sleeping.
     */
    BY_FIRST_COUNT,
    BY_FUTEX,
@@ -33,7 +35,7 @@ enum {
 
 /* What a thread waits for in each blocking system call. The calls' numbers are
  * written out because <sys/syscall.h> has those of only one ABI, and we need
- * two.
+ * those of both x86-64 and i386.
  */
 /* clang-format off */
 static const struct {
@@ -180,12 +182,17 @@ wait_on_futex(pid_t thread, bool is_32_bit, const uint64_t *arguments)
        read_process_memory(thread, arguments[0], &word, sizeof(word)))
       return (struct wait){WAIT_LOCK, (pid_t)(word & FUTEX_TID_MASK)};
 
-   /* glibc sets a contended mutex to 2. */
+   /* glibc sets a mutex's futex word to 2 when threads are waiting for it, so a
+    * wait on that value is probably a wait for a mutex.
+    */
    if (command == FUTEX_WAIT && expected == 2)
       return (struct wait){WAIT_LOCK,
                            mutex_owner(thread, is_32_bit, arguments[0])};
 
-   /* pthread_join() waits until the kernel clears the other thread's id. */
+   /* pthread_join() makes this kind of call, on a word that holds the joined
+    * thread's id until the kernel clears it at that thread's exit. So the
+    * expected value is that id.
+    */
    if (command == FUTEX_WAIT_BITSET && !is_private)
       return (struct wait){WAIT_JOIN, (pid_t)expected};
    return (struct wait){WAIT_FUTEX};

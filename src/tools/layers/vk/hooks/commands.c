@@ -53,8 +53,9 @@ end_buffer(struct command_buffer *buffer)
       recorder_end(buffer);
 }
 
-/* vkResetCommandBuffer() needs no hook, since a command buffer must be begun
- * again before it is used.
+/* The layer resets its data about a command buffer in vkBeginCommandBuffer().
+ * It need not intercept vkResetCommandBuffer(), because a command buffer that
+ * was reset must be begun again before it is used.
  */
 SUCCESS_HOOK(vkBeginCommandBuffer,
              recorder_begin(command_buffer_of(commandBuffer), pBeginInfo))

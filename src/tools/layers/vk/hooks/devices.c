@@ -26,8 +26,9 @@ static PFN_vkVoidFunction
 load(const struct instance *instance, PFN_vkGetDeviceProcAddr get,
      VkDevice handle, const char *name)
 {
-   /* VK_EXT_debug_utils is an instance extension with device commands, so ask
-    * the instance for those if the device does not give them.
+   /* VK_EXT_debug_utils is an instance extension that has device functions. If
+    * vkGetDeviceProcAddr() (`get`) does not find one of those, ask
+    * vkGetInstanceProcAddr() for it.
     */
    const PFN_vkVoidFunction function = get(handle, name);
    return !function && strstr(name, "DebugUtils")

@@ -20,10 +20,11 @@ struct hook {
    PFN_vkVoidFunction function;
 };
 
-/* Starts the definition of a hook, and lists it in the linker section vk_hooks,
- * where layer.c looks hooks up by name. The hook is exported as "vkName.layer",
- * so that a stack sample shows which call the program made even if the library
- * is stripped.
+/* Starts the definition of a hook, the layer's replacement for the Vulkan
+ * function `name`. It also lists the hook in the linker section vk_hooks, where
+ * layer.c looks hooks up by name. The hook is exported with a symbol such as
+ * "vkCmdDraw.layer", so that a sampled call stack shows which Vulkan function
+ * the program called even if this library is stripped.
  */
 #define DEFINE_HOOK(name, type, parameters)                                    \
    EXPORTED VKAPI_ATTR type VKAPI_CALL layer_##name parameters __asm__(        \

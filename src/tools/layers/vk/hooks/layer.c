@@ -23,10 +23,11 @@ find_hook(const char *name)
    return NULL;
 }
 
-/* Returns the layer's hook for a command if it has one and `is_measured` is
- * true, and otherwise `next`. So a command that the next layer lacks stays
- * NULL, since programs take a function's address as proof that they may call
- * it.
+/* Chooses the address to give the program for the Vulkan function `name`.
+ * `next` is the next layer's or the driver's version. The result is our own
+ * version (hook) if we have one and `is_measured` is true, and otherwise
+ * `next`. If `next` is NULL the result is always NULL, because programs take a
+ * non-NULL address as proof that the function is supported.
  */
 static PFN_vkVoidFunction
 wrap(const char *name, PFN_vkVoidFunction next, bool is_measured)
@@ -54,8 +55,9 @@ is_preloaded_layer(struct dl_phdr_info *library, size_t size_B, void *unused)
    return strstr(library->dlpi_name, SPOOL_PRELOADED_LIBRARY) != NULL;
 }
 
-/* Whether to profile an instance. One created by zink, Mesa's GL on Vulkan, is
- * left out if our GL layer is loaded, because that measures the same work.
+/* Whether to profile a Vulkan instance. An instance created by zink, Mesa's GL
+ * driver on top of Vulkan, is not profiled if our library that intercepts GL
+ * calls is loaded, because that library already measures the same work.
  */
 static bool
 is_measured(const VkApplicationInfo *program)
@@ -153,7 +155,10 @@ get_instance_function(VkInstance handle, const char *name)
          return always[i].function;
    }
 
-   /* Older loaders ask here for the device commands of VK_EXT_debug_utils. */
+   /* Offer our versions of the device functions here too, because older Vulkan
+    * loaders look up those of VK_EXT_debug_utils through
+    * vkGetInstanceProcAddr().
+    */
    const struct instance *instance = handle ? instance_of(handle) : NULL;
    return instance
              ? wrap(name, instance->next.vkGetInstanceProcAddr(handle, name),

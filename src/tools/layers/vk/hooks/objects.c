@@ -132,8 +132,9 @@ REMOVE_HOOK(vkDestroyQueryPool, TABLE_QUERY_POOLS, queryPool)
 REMOVE_HOOK(vkDestroySwapchainKHR, TABLE_SWAPCHAINS, swapchain)
 /* clang-format on */
 
-/* The staging memory that this thread has mapped last. The time until it is
- * unmapped counts as an upload or a readback.
+/* The staging memory that this thread mapped most recently, which is memory
+ * that the program uses only to copy data to or from the GPU. The time until it
+ * is unmapped is reported as time spent on an upload or a readback.
  */
 static _Thread_local struct {
    VkDeviceMemory memory;
@@ -142,9 +143,11 @@ static _Thread_local struct {
    struct mapped_copy copy;
 } mapping;
 
-/* Starts timing the mapping of a staging buffer. The time until it is unmapped
- * counts as an upload or a readback, as the buffer's usage shows. Other memory
- * is not timed, since nothing shows whether the program reads or writes it.
+/* Call this when the program has mapped memory. If the memory's buffers can
+ * only be the source of GPU copies, the time until it is unmapped will count as
+ * an upload, and if they can only be the destination, as a readback. Other
+ * memory is not timed, since nothing shows whether the program reads or writes
+ * it.
  */
 static void
 begin_mapping(struct device *device, VkDeviceMemory handle, VkDeviceSize size_B)

@@ -153,8 +153,9 @@ add_pipeline(struct creation *creation, struct pipeline *pipeline,
    pipeline_unref(pipeline);
 }
 
-/* Counts the call's time as compiling. The time is blamed on a particular
- * pipeline only if the call made just one.
+/* Counts the time of a Vulkan call that created pipelines as compile time. The
+ * profile names a particular pipeline as the cause only if the call created
+ * just one.
  */
 static void
 end_creation(const struct creation *creation)
@@ -164,10 +165,11 @@ end_creation(const struct creation *creation)
                &creation->lap);
 }
 
-/* Whether the layer may add the flag that requests shader statistics. It may
- * not where libraries are involved, because a pipeline and its libraries must
- * agree in some flags. Nor can it with VkPipelineCreateFlags2CreateInfo, which
- * makes the driver ignore `flags`.
+/* Whether the layer may add the flag that requests shader statistics to a
+ * pipeline's creation `flags`. It may not if the pipeline is a library or is
+ * linked from libraries, because a pipeline and its libraries must agree in
+ * some flags. Adding the flag is also useless if the pNext `chain` has a
+ * VkPipelineCreateFlags2CreateInfo, which makes the driver ignore `flags`.
  */
 static bool
 may_ask_for_statistics(const void *chain, VkPipelineCreateFlags flags)
@@ -227,8 +229,9 @@ DEFINE_CREATION(create_compute, Compute, pipeline_of_compute)
 FUNCTION_HOOK(vkCreateGraphicsPipelines, create_graphics)
 FUNCTION_HOOK(vkCreateComputePipelines, create_compute)
 
-/* Hooks a command that creates ray tracing pipelines. A deferred call has not
- * made them yet, so they stay unknown, and measurements of their work name no
+/* Intercepts a Vulkan function that creates ray tracing pipelines. If it
+ * returns VK_OPERATION_DEFERRED_KHR, the pipelines do not exist yet. The layer
+ * then never learns of them, and the measurements of their work name no
  * pipeline.
  */
 #define RAY_TRACING_HOOK(command, libraries)                                   \

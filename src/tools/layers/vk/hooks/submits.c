@@ -67,10 +67,11 @@ seal(struct submit *submit)
              signal_now(queue->device, queue, submit->start_ns);
 }
 
-/* Releases queues_lock(), and returns the fence to pass to the driver. The
- * layer polls that fence to learn when its query results are ready. It is the
- * program's fence if there is one, since adding another would take a second
- * submit.
+/* Call this just before passing a submit to the driver. It releases
+ * queues_lock(), and returns the fence to pass with the submit, which the layer
+ * polls to learn when its query results are ready. That is the program's
+ * `fence` if there is one, because a submit takes only one fence. Otherwise the
+ * layer supplies its own if the work has queries.
  */
 static VkFence
 start_call(struct submit *submit, VkFence fence, struct signal signal)
@@ -146,8 +147,9 @@ struct items {
    size_t offset_B;
 };
 
-/* Returns a copy of a batch's array of command buffers with the layer's own
- * inserted, and sets *count to its length. Returns NULL if memory runs out.
+/* Returns a copy of `items`, the program's array of command buffers in the
+ * submit's VkSubmitInfo number `batch`, with the layer's own command buffers
+ * inserted. Sets *count to the copy's length. Returns NULL if memory runs out.
  */
 static const void *
 insert(struct submit *submit, uint32_t batch, const struct items *items,
@@ -178,9 +180,10 @@ insert(struct submit *submit, uint32_t batch, const struct items *items,
    return merged;
 }
 
-/* If the batch has a VkDeviceGroupSubmitInfo, extends its device masks to cover
- * the command buffers that the layer has inserted. That happens only on a
- * device with one GPU, so each mask is 1. Returns false on failure.
+/* A VkDeviceGroupSubmitInfo in the batch's pNext chain has a mask for each
+ * command buffer, which says on which GPUs it runs. This extends that array to
+ * cover the command buffers that the layer has inserted. The layer inserts them
+ * only on a device with one GPU, so every mask is 1. Returns false on failure.
  */
 static bool
 extend_device_masks(struct submit *submit, VkSubmitInfo *batch)

@@ -42,7 +42,8 @@ struct wait {
  * as one wait.
  */
 static _Thread_local struct {
-   /* When the series began, or 0 if the thread's last call was not such a poll.
+   /* When the thread began polling in a loop, or 0 if its last wait was not a
+    * poll that found a fence or semaphore not ready.
     */
    uint64_t start_ns;
 
@@ -84,10 +85,11 @@ activity_of(const struct wait *wait)
                           signal->serial < signal->queue->last_serial))
       return SPOOL_IN_SWAP;
 
-   /* Work that draws to a swapchain image may first wait for the display, so
-    * the GPU need not be the cause of this wait. So count it as SPOOL_IN_GPU
-    * and not as SPOOL_IN_WAIT: the profiler later compares that time with the
-    * measured GPU time, and counts the excess as idle.
+   /* If the awaited work was submitted after a swapchain image was acquired, it
+    * may itself wait for the display to release that image, so the GPU need not
+    * be the cause of this wait. In that case return SPOOL_IN_GPU instead of
+    * SPOOL_IN_WAIT. The profiler later compares SPOOL_IN_GPU time with the
+    * measured GPU time, and reports the excess as idle time.
     */
    return signal->follows_acquire && !wait->device->is_software ? SPOOL_IN_GPU
                                                                 : SPOOL_IN_WAIT;
@@ -132,10 +134,11 @@ charge(const struct wait *wait, enum spool_activity activity,
       thread_time_sums()->ns[activity] += lap.ns;
 }
 
-/* For a program without frames, notes the wait in the awaited submission, so
- * that the profile shows it with that work. It also writes the finished
- * measurements at once, because such a program may exit or crash as soon as it
- * has its results.
+/* Call this after a wait in a program that has not ended a frame, or whose
+ * device is lost. It stores the wait's times in the submit that was waited for,
+ * so that the profile shows the wait with that work. It also writes the
+ * measurements of all finished work at once, because the program may exit or
+ * crash as soon as it has its results.
  */
 static void
 write_rows_after(const struct wait *wait, uint64_t released_ns)
@@ -160,8 +163,9 @@ end_wait(const struct wait *wait)
    const uint64_t released_ns = release_of(wait);
    const enum spool_activity activity = activity_of(wait);
 
-   /* If the user has chosen to end frames at glFinish(), Vulkan's equivalent is
-    * a successful wait for the device's latest work, which leaves the GPU idle.
+   /* SPOOL_END_FINISH means that the user wants each glFinish() to end a frame.
+    * The equivalent in Vulkan is a successful wait for the device's most
+    * recently submitted work, which leaves the GPU idle.
     */
    const bool ends_frame = session->options.frame_end == SPOOL_END_FINISH &&
                            wait->result != VK_TIMEOUT &&
@@ -202,8 +206,8 @@ wait_for_semaphores(struct wait wait, const VkSemaphoreWaitInfo *info)
    end_wait(&wait);
 }
 
-/* Accounts for a wait until a queue is idle. A null handle stands for all of
- * the device's queues.
+/* Accounts for the time of vkQueueWaitIdle() on the queue `handle`, or of
+ * vkDeviceWaitIdle(), which waits for all queues, if `handle` is NULL.
  */
 static void
 wait_for_queue(struct wait wait, VkQueue handle)
@@ -215,10 +219,11 @@ wait_for_queue(struct wait wait, VkQueue handle)
    end_wait(&wait);
 }
 
-/* Call this before polling a fence or a semaphore. It begins a new wait, unless
- * the thread is polling in a loop, where the time between two polls counts as
- * waiting too. It is no loop if the last poll was over SPIN_NS ago, or if the
- * layer has timed another call since.
+/* Call this before polling a fence or a semaphore. It starts timing a new wait,
+ * unless the thread is polling in a loop. In a loop, the earlier wait
+ * continues, so that the time between two polls counts as waiting too. The
+ * thread counts as looping if its last poll found the object not ready at most
+ * SPIN_NS ago, and the layer has timed no other call since.
  */
 static void
 begin_poll(void)
@@ -245,9 +250,10 @@ poll_fence(struct wait wait, VkFence fence)
    end_poll(&wait);
 }
 
-/* Accounts for a call of vkGetSemaphoreCounterValue(), which does not say which
- * value the program wants. The semaphore counts as not ready while submitted
- * work has yet to raise it.
+/* Accounts for the time of vkGetSemaphoreCounterValue(), which has read a
+ * timeline semaphore's counter into *value. The call does not say which value
+ * the program is waiting for. So it is treated as a poll that found the
+ * semaphore not ready if submitted work will raise the counter further.
  */
 static void
 poll_semaphore(struct wait wait, VkSemaphore semaphore, const uint64_t *value)

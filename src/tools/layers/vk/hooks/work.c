@@ -123,9 +123,11 @@ struct draws {
    bool is_indexed;
 };
 
-/* Sets the command's vertices and primitives from the draws' arguments. It
- * leaves them unknown with conditional rendering, with primitive restart, and
- * with several views, where the device decides how often it reads the vertices.
+/* Computes the command's numbers of vertices and primitives from the draw
+ * call's arguments. It leaves them unknown where the arguments do not determine
+ * them: with conditional rendering, which may skip the draw; with primitive
+ * restart; and with multiview, where the device decides how often it reads the
+ * vertices.
  */
 static void
 count_draws(const struct command_buffer *buffer, struct command *command,

@@ -72,8 +72,9 @@ close_frame(struct device *device)
    device->session->open_frames -= device->frame.is_measured;
 }
 
-/* Closes the device's current frame if another device, API or process has ended
- * that frame meanwhile.
+/* Frames are numbered across all profiled devices, APIs and processes. This
+ * closes the device's current frame if one of the others has meanwhile moved on
+ * to a later frame.
  */
 static void
 close_if_stale(struct device *device)
@@ -137,8 +138,9 @@ frames_before_end(struct queue *queue, uint64_t time_ns)
    frame_clock_start(time_ns);
    queues_lock();
 
-   /* Finished measurements are normally written at each submit. This frame has
-    * had no submit, so write them now.
+   /* The measurements of finished GPU work are normally written at each submit.
+    * If no frame is open, the program has submitted no work in this frame, so
+    * write them here.
     */
    if (!device->frame.is_open)
       pending_collect(device);
@@ -164,9 +166,10 @@ frames_after_end(struct submission *end, uintptr_t window, uint64_t time_ns)
    frame_note_swap(&end->frame, time_ns);
    pending_add(end);
 
-   /* Write the finished measurements of the other devices now, since they may
-    * never submit again. This device's can wait for its next submit, unless it
-    * is lost, or is a software renderer and so has finished the frame by now.
+   /* Write the finished measurements of the other devices here, since they may
+    * never submit again. This device's measurements are normally left for its
+    * next submit. They are written here too if the device is lost, or if it is
+    * a software renderer, which has already finished the frame.
     */
    for (struct device *each = NULL; (each = device_next(each));) {
       if (each != device && !each->presents)
@@ -183,10 +186,10 @@ frames_after_end(struct submission *end, uintptr_t window, uint64_t time_ns)
    }
 }
 
-/* Call this when the device or the process ends. A program that never presents
- * has a single frame, which ends then. This records how the calling thread has
- * spent its time in that frame, as a present would. In any other program, it
- * does nothing.
+/* In a program that never presents, the whole run is a single frame, which ends
+ * when the device is destroyed or the process exits. Call this at that point.
+ * It ends that frame and records how the calling thread spent its time in it,
+ * as a present would. It does nothing if any frame has ended before.
  */
 static void
 time_only_frame(struct device *device)

@@ -20,10 +20,11 @@
  */
 void frames_add_submission(struct submission *submission);
 
-/* Call these before and after the Vulkan call that ends a frame, and pass the
- * first one's result as `end`. Both take queues_lock() themselves. `window`
- * tells the program's windows apart, and may be any number that stays the same
- * for one window.
+/* Call these two functions before and after the Vulkan call that ends a frame,
+ * such as a present. Pass the result of frames_before_end() to
+ * frames_after_end() as `end`. Both take queues_lock() themselves. `window`
+ * identifies the window, and may be any number that stays the same for one
+ * window and differs between windows.
  */
 struct submission *frames_before_end(struct queue *queue, uint64_t time_ns);
 void frames_after_end(struct submission *end, uintptr_t window,

@@ -43,8 +43,9 @@ allocate_commands(struct queue *queue)
                                              &commands) != VK_SUCCESS)
       return NULL;
 
-   /* Set the command buffer's dispatch table, which the loader does only for
-    * the program's own command buffers.
+   /* A command buffer must point to the Vulkan loader's dispatch table. The
+    * loader sets that pointer only in command buffers that the program
+    * allocates, so ask it to do so for ours.
     */
    device->set_loader_data(device->handle, commands);
    return commands;
@@ -200,8 +201,10 @@ own_results_take(struct queue *queue, struct execution *execution,
    return true;
 }
 
-/* If memory runs out while a command buffer or fence is listed for reuse, that
- * object stays unused until its device is destroyed.
+/* Puts the command buffers and the fence that the layer added to a finished
+ * submit on the queue's lists for reuse, and releases the memory for its query
+ * results. If a list cannot grow, the object stays unused until its device is
+ * destroyed.
  */
 void
 own_objects_give_back(struct submission *submission)

@@ -10,12 +10,15 @@
 
 #include "layers/vk/state/queue.h"
 
-/* Begins a command buffer of the layer's own, which the submission then owns.
- * Returns NULL on failure.
+/* Begins recording a command buffer for commands that the layer adds to the
+ * program's submit. The command buffer belongs to `submission` until
+ * own_objects_give_back(). Returns NULL on failure.
  */
 VkCommandBuffer own_commands_begin(struct submission *submission);
 
-/* Gives the submission an unsignalled fence, if one can be made. */
+/* Sets submission->fence to an unsignalled fence of the layer's own, for a
+ * submit to which the program passed none. On failure it changes nothing.
+ */
 void own_fence_take(struct submission *submission);
 
 /* Points execution->results at zeroed memory that the GPU can write, to receive

@@ -107,10 +107,12 @@ pending_collect(struct device *device)
       collect(queue);
 }
 
-/* While a swapchain image is acquired, this skips the other queues that have
- * work in this frame, which their own submits poll anyway. Otherwise the
- * validation layer 1.4.309 could learn that one queue has finished an image
- * before another queue presents it, and would report a false hazard.
+/* Writes the measurements of finished submits, after a submit to `submitter`.
+ * Between the acquire and the present of a swapchain image, it does not poll
+ * the fences of other queues that have work in this frame; they are polled at
+ * their own submits. This works around a false error from Khronos's validation
+ * layer 1.4.309. It reports a hazard if a poll shows it that one queue has
+ * finished with an image before another queue presents that image.
  */
 void
 pending_collect_at_submit(struct queue *submitter)

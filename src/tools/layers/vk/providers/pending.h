@@ -24,9 +24,10 @@ void pending_poll(struct queue *queue);
  */
 void pending_collect(struct device *device);
 
-/* Like pending_collect(), for use after a submit to `submitter`. While a
- * swapchain image is acquired, it skips the other queues that have work in this
- * frame.
+/* Writes the measurements of the device's finished submits. Call this after a
+ * submit to the queue `submitter`. Unlike pending_collect(), it skips the other
+ * queues that have work in this frame while the program has acquired a
+ * swapchain image and not yet presented it.
  */
 void pending_collect_at_submit(struct queue *submitter);
 

@@ -14,10 +14,11 @@
 /* At this stage, a timestamp is written after all earlier commands finish. */
 #define TIMESTAMP_STAGE VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT
 
-/* Returns how many timestamps to write in a row, of which only the first is
- * used. lavapipe delays a timestamp until it next rasterizes, which is after it
- * has shaded the next draw's vertices. A second timestamp makes it rasterize at
- * once, so that the first has the right time.
+/* Returns how many consecutive timestamps to write where one is needed. Only
+ * the first is read. Mesa's software driver lavapipe delays a timestamp until
+ * it next rasterizes, which is after it has shaded the next draw's vertices. A
+ * second timestamp makes it rasterize at once, so that the first has the right
+ * time.
  */
 static unsigned
 writes_per_timestamp(const struct device *device)
@@ -28,9 +29,9 @@ writes_per_timestamp(const struct device *device)
 /* Whether the layer gets a command buffer's query results with
  * vkGetQueryPoolResults(), which costs the GPU nothing. If the queue family can
  * copy queries, the GPU copies the results to a buffer instead in three cases:
- * the host cannot reset queries; the buffer is for simultaneous use, and so may
- * run again before the host has read it; or the driver is lavapipe, whose
- * vkGetQueryPoolResults() waits until the whole device is idle.
+ * the host cannot reset queries; the command buffer is for simultaneous use,
+ * and so may run again before the host has read it; or the driver is lavapipe,
+ * whose vkGetQueryPoolResults() waits until the whole device is idle.
  */
 static bool
 is_read_by_host(const struct device *device, const struct family *family,
@@ -76,8 +77,9 @@ allows_timestamp(const struct command_buffer *buffer)
 }
 
 /* Records a timestamp query into the command buffer, if one is allowed at this
- * point. Inside a render pass, call this only next to one of the program's
- * draws, since a subpass for secondary command buffers admits no other command.
+ * point. Inside a render pass, call this only just before or after one of the
+ * program's draws. Elsewhere the subpass might be one that only executes
+ * secondary command buffers, in which Vulkan allows no other command.
  */
 static void
 write_timestamp(struct command_buffer *buffer)
@@ -108,9 +110,10 @@ write_timestamp(struct command_buffer *buffer)
    }
 }
 
-/* Makes sure that a timestamp comes before the next command, to serve as its
- * start time. With is_separate, that command is to be timed alone, so no other
- * work may lie between the two.
+/* Writes a timestamp to serve as the start time of the next command, unless an
+ * earlier one will do. If is_separate is true, that command is to be timed
+ * alone, so an earlier timestamp will do only if no work has been recorded
+ * since.
  */
 static void
 start_interval(struct command_buffer *buffer, bool is_separate)
@@ -176,10 +179,12 @@ inherit(struct command_buffer *buffer, const VkCommandBufferBeginInfo *info)
       recorder->view_count = count_views(rendering->viewMask);
 }
 
-/* Whether the layer may put queries into the command buffer. Every run writes
- * the same queries, so the layer must save and reset them between two runs.
- * With simultaneous use, that is impossible if the buffer may run on two queues
- * at once, or is a secondary one, which may run twice within a render pass.
+/* Whether the layer may put queries into the command buffer. Every run of a
+ * command buffer writes the same queries, so the layer must be able to save and
+ * reset them between two runs. `is_simultaneous` means that the program may
+ * submit the buffer again while it still runs. The layer then has no place to
+ * do so if the buffer may run on two queues at once, or if it is a secondary
+ * command buffer, which may run twice within one render pass.
  */
 static bool
 allows_queries(const struct command_buffer *buffer, bool is_simultaneous)
@@ -245,12 +250,15 @@ recorder_end(struct command_buffer *buffer)
    buffer->recording->suspends = recorder->is_suspended;
 }
 
-/* Chooses the statistics query for a draw, or QUERY_KIND_COUNT for none. On an
- * NVIDIA H200 a query for vertices, primitives and fragments takes twice as
- * long as a timestamp and a query for fragments together. So a draw that is
- * measured alone takes its vertices and primitives from its arguments where it
- * can. A mesh draw must not be in a query for vertices
- * (VUID-vkCmdDrawMeshTasksEXT-pipelineStatistics-07076).
+/* Chooses the pipeline statistics query for a draw: QUERY_GEOMETRY counts
+ * vertices, primitives and fragments, QUERY_FRAGMENTS only fragments, and
+ * QUERY_KIND_COUNT means no query.
+ *
+ * QUERY_GEOMETRY is slow: on an NVIDIA H200 it takes twice as long as a
+ * timestamp and QUERY_FRAGMENTS together. So when each draw is measured
+ * separately, it is used only if the vertices and primitives cannot be computed
+ * from the draw's arguments. It is never used for a mesh draw, which Vulkan
+ * forbids (VUID-vkCmdDrawMeshTasksEXT-pipelineStatistics-07076).
  */
 static enum query_kind
 choose_statistics(const struct command_buffer *buffer,
@@ -265,8 +273,10 @@ choose_statistics(const struct command_buffer *buffer,
 }
 
 /* Begins a pipeline statistics query for the draw, if one is wanted and
- * allowed. The layer ends it within the same subpass, and before any secondary
- * command buffer, so the feature inheritedQueries is not needed.
+ * allowed. The layer always ends the query within the same subpass, and before
+ * any secondary command buffer is executed. So it does not need Vulkan's
+ * feature inheritedQueries, which lets a query stay active in secondary command
+ * buffers.
  */
 static void
 begin_statistics(struct command_buffer *buffer, struct command *draw)
@@ -369,8 +379,9 @@ recorder_before_command(struct command_buffer *buffer,
    if (recorder->ignores_work)
       return;
 
-   /* vkCmdExecuteGeneratedCommands*() arrives here as COMMAND_MESH. Outside a
-    * render pass it cannot draw, so it must not be treated as a draw.
+   /* vkCmdExecuteGeneratedCommands*() may draw or dispatch, and is always
+    * passed in as COMMAND_MESH, a kind of draw. Outside a render pass it cannot
+    * draw, so reclassify it as COMMAND_OTHER.
     */
    const struct command generated = {.call = command->call,
                                      .kind = COMMAND_OTHER};
@@ -408,9 +419,10 @@ recorder_after_command(struct command_buffer *buffer)
       write_timestamp(buffer);
 }
 
-/* Notes that a suspended render pass is resumed. If that is the first thing
- * that the command buffer does, it is marked, so that the layer inserts no
- * command buffer of its own before it at the submit, which Vulkan forbids.
+/* Notes that the command buffer resumes a suspended render pass. If it has done
+ * nothing before, the pass was suspended in an earlier command buffer, and
+ * recording->resumes is set. That keeps the layer from submitting a command
+ * buffer of its own between the two, which Vulkan forbids.
  */
 static void
 resume(struct command_buffer *buffer)
@@ -420,8 +432,9 @@ resume(struct command_buffer *buffer)
    if (!recording->is_active) {
       recording->is_active = recording->resumes = recorder->has_start = true;
 
-      /* A simultaneous-use command buffer could run twice within this render
-       * pass, where the layer cannot reset its queries in between.
+      /* A command buffer with the flag SIMULTANEOUS_USE could run twice within
+       * this render pass. The layer could not reset its queries between the two
+       * runs, so add no queries to it.
        */
       recorder->uses_queries &= !recorder->is_simultaneous;
    }
@@ -450,9 +463,10 @@ recorder_before_pass(struct command_buffer *buffer,
          };
       recording->pass_count++;
 
-      /* Leave has_open_work as it was, so that no timestamp is put between the
-       * start of the render pass and its first command. That command's time
-       * then includes the load operations.
+      /* note_work() sets has_open_work, which would cause a timestamp between
+       * the start of the render pass and its first command. Restore the old
+       * value to avoid that. The first command's time then includes loading or
+       * clearing the attachments.
        */
       const bool had_open_work = recorder->has_open_work;
       note_work(buffer);
@@ -590,9 +604,10 @@ recorder_note_query(struct command_buffer *buffer, VkQueryPool pool,
 }
 
 /* Whether the layer must look up each pipeline that the program binds. With
- * --per frame, no pipeline is reported, so there are only two reasons: to time
- * a software renderer's compile, and to compute primitives from the topology if
- * no query counts them.
+ * --per draw and --per pass it must, because the measurements name their
+ * pipelines. With --per frame there are only two reasons: a software renderer's
+ * compile at a pipeline's first use must be timed, or the primitives must be
+ * computed from the pipeline's topology because no query counts them.
  */
 static bool
 needs_pipelines(const struct command_buffer *buffer)

@@ -75,12 +75,13 @@ void recorder_bind_shader(struct command_buffer *buffer,
 /* Begins a debug label, or ends the innermost one if `name` is NULL. */
 void recorder_label(struct command_buffer *buffer, const char *name);
 
-/* These time one of the program's command buffers from outside, if it could not
- * get timestamps of its own. recorder_new_outer() reserves a timestamp query,
- * and returns a struct recording (the layer's list of a command buffer's
- * contents) that holds only that query, or NULL. recorder_write_outer() records
- * that timestamp into `commands`, which the layer submits before or after the
- * program's command buffer.
+/* If the layer could not put timestamps into one of the program's command
+ * buffers, it writes them in separate command buffers that it submits before
+ * and after that one. These two functions make such an "outer" timestamp.
+ * recorder_new_outer() reserves a timestamp query, and returns a struct
+ * recording (the layer's list of a command buffer's contents) that holds only
+ * that query, or NULL on failure. recorder_write_outer() records the command
+ * that writes the timestamp into the layer's command buffer `commands`.
  */
 struct recording *recorder_new_outer(struct device *device,
                                      const struct family *family);

@@ -90,8 +90,10 @@ records_add_build(struct pipeline *pipeline)
    }
 }
 
-/* If `queue` is NULL, the remembered pipeline creations are dropped instead of
- * written.
+/* Writes the pipeline creations that records_add_build() has remembered to the
+ * output file of `queue`, and forgets them. They are dropped instead if `queue`
+ * is NULL, or if a frame has ended, because only the profile of a program
+ * without frames lists them.
  */
 void
 records_write_builds(struct device *device, struct queue *queue)

@@ -21,9 +21,10 @@ bool records_open_queue(struct queue *queue);
  */
 void records_describe_pipeline(struct queue *queue, struct pipeline *pipeline);
 
-/* The profile of a program without frames lists the creation (build) of every
- * pipeline. records_add_build() remembers one, and records_write_builds()
- * writes those remembered so far.
+/* For a program that never ends a frame, such as a compute program, the profile
+ * lists the creation ("build") of every pipeline. records_add_build() remembers
+ * the creation of one pipeline, and records_write_builds() writes all those
+ * remembered so far to the output file of `queue`.
  */
 void records_add_build(struct pipeline *pipeline);
 void records_write_builds(struct device *device, struct queue *queue);

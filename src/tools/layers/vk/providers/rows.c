@@ -28,9 +28,10 @@ struct pass {
    const struct command *beginning; /* NULL outside a render pass */
 };
 
-/* The layer goes through a finished submission's commands and timestamps in
- * order. This is a command that it has passed since the last timestamp, and
- * whose time it will learn at the next one.
+/* One command, such as a draw, that is waiting to be given its GPU time. After
+ * a submit has finished, the layer goes through its commands and timestamps in
+ * order. It collects a struct piece for each command until it reaches the next
+ * timestamp, which gives the time that these commands took together.
  */
 struct piece {
    const struct command *command;
@@ -57,13 +58,15 @@ struct walk {
    bool has_timestamp;
    uint64_t ticks; /* the last timestamp */
 
-   /* A render pass was active at some point since the last timestamp. So even
-    * if no command ran, the time counts, as load or store operations.
+   /* True if a render pass was active at some point since the last timestamp.
+    * The time until the next timestamp then counts as GPU work even if no
+    * command lies in between, because the GPU loads or stores the attachments.
     */
    bool touches_pass;
 
-   /* GPU time of a render pass, such as that of its load operations, to be
-    * added to the pass's first measurement once that exists.
+   /* GPU time that a render pass took before its first command, as for loading
+    * or clearing its attachments. It is kept here until it can be added to the
+    * measurement of that command.
     */
    double carried_ns;
 
@@ -71,7 +74,7 @@ struct walk {
    bool has_pass;
    bool pass_is_empty;
    struct text *group;
-   bool has_group; /* `group` is up to date */
+   bool has_group; /* `group` holds the current path of open debug labels. */
 
    struct sample *row; /* The measurement that is being filled in, or NULL. */
    uint32_t row_count;
@@ -110,10 +113,11 @@ ns_between(const struct queue *queue, uint64_t from, uint64_t to)
           queue->device->properties.limits.timestampPeriod;
 }
 
-/* Returns the time of the last GPU timestamp on the host's clock, as the start
- * of the work that follows it. If the two clocks are not calibrated, it assumes
- * the earliest possible time: the submit, or the end of the queue's previous
- * work.
+/* Converts the latest GPU timestamp (walk->ticks) to the CPU's clock, to give
+ * the start time of the work that follows that timestamp. If the relation
+ * between the two clocks is not known, it returns the earliest time at which
+ * the work could have started: the time of the submit or the end of the queue's
+ * previous work, whichever is later.
  */
 static uint64_t
 device_start_ns(const struct walk *walk)
@@ -289,9 +293,10 @@ add_piece(struct walk *walk, const struct piece *piece, struct interval time)
    }
 }
 
-/* Adds one measurement for the combined time `ns` of the commands in
- * queue::pieces, which had no timestamps between them. It names a pipeline,
- * render pass or debug label only if they all share it.
+/* Adds one measurement for a series of commands that had no timestamps between
+ * them, so that only their total GPU time `ns` is known. The commands are those
+ * in walk->queue->pieces. The measurement names a pipeline, render pass or
+ * debug label only if all the commands share it.
  */
 static void
 add_enclosing_row(struct walk *walk, double ns)
@@ -377,9 +382,10 @@ share_among_pieces(struct walk *walk, struct interval time)
       add_enclosing_row(walk, time.ns);
 }
 
-/* Accounts for the time between two timestamps with no command between them. In
- * a render pass, the GPU spent it on load or store operations, so it is added
- * to the time of the pass's first or last command. Elsewhere it is dropped.
+/* Accounts for the GPU time `ns` between two timestamps that have no command
+ * between them. In a render pass, the GPU spent that time loading or storing
+ * the attachments, so it is added to the time of the pass's first or last
+ * command. Outside a render pass it is dropped.
  */
 static void
 add_time_around_commands(struct walk *walk, double ns)
@@ -427,8 +433,9 @@ reach_timestamp(struct walk *walk, const uint64_t *ticks)
 {
    struct interval time = {NAN, walk->failure};
    if (ticks && walk->has_timestamp) {
-      /* The GPU cannot have worked for longer than the submission has existed.
-       * The margin is for a timestampPeriod that is not quite right.
+      /* Reject a GPU time that is longer than the time since the submit, which
+       * is impossible. The factor 1.5 allows for a driver whose
+       * timestampPeriod, the length of a tick, is inaccurate.
        */
       const double ns = ns_between(walk->queue, walk->ticks, *ticks);
       const bool is_possible =
@@ -597,8 +604,8 @@ rows_write_submission(struct submission *submission, uint32_t failure)
       walk_execution(&walk, false);
    reach_timestamp(&walk, NULL);
 
-   /* The program's wait for this submission is stored in the submission's last
-    * measurement.
+   /* If the program waited for this submit to finish, store that wait with the
+    * submit's last measurement, which close_row() is about to write.
     */
    walk.command.wait_start_ns = submission->wait.start_ns;
    walk.command.wait_ns = submission->wait.ns;
@@ -616,8 +623,9 @@ rows_write_frame_end(struct submission *end)
    struct sample *row = end->frame_row;
    records_end_frame(queue, row);
    if (row) {
-      /* If the frame had no work, its measurement has not been begun. Begin it
-       * now, so that it reports zeros instead of no values.
+      /* With --per frame, the frame's measurement `row` is begun at the frame's
+       * first GPU work. If there was no work, begin it here, so that it reports
+       * zeros instead of missing values.
        */
       if (end->frame.level == SPOOL_FRAME && queue->rows.open != row)
          row_queue_begin(&queue->rows, row);

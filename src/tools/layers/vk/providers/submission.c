@@ -11,9 +11,10 @@
 /* A segment is a series of consecutive command buffers in one VkSubmitInfo. The
  * layer may put one command buffer of its own before them, which resets their
  * queries, and one after them, which copies the results. A command buffer that
- * repeats starts a new segment, since it would overwrite its results. One
- * without timestamps gets a segment to itself, so that timestamps in the
- * layer's two command buffers can time it.
+ * occurs a second time starts a new segment, since its second run would
+ * overwrite the results of its first. A command buffer without timestamps gets
+ * a segment to itself, so that the layer can time it with timestamps in the two
+ * added command buffers.
  */
 struct segment {
    uint64_t id; /* 0 while no segment is open */
@@ -102,9 +103,10 @@ read_on_host(struct execution *execution)
    recording->unread = NULL;
 }
 
-/* Readies a command buffer's queries for another run, by reading and resetting
- * them on the host. This needs no wait: the host reads only buffers that are
- * not for simultaneous use, and the program may submit those only after their
+/* Prepares a command buffer's queries for another run, by reading any unread
+ * results and resetting the queries from the CPU. There is no need to wait for
+ * the GPU. This function is used only for command buffers without the flag
+ * SIMULTANEOUS_USE, which Vulkan lets the program submit again only after their
  * previous run has finished.
  */
 static void
@@ -195,9 +197,10 @@ is_copied(const struct execution *execution)
           !execution->recording->is_read_by_host;
 }
 
-/* Inserts a command buffer that resets the queries of the command buffers in
- * builder->segment, and writes a timestamp before them if they need one.
- * Returns false if that fails, and the queries are then not ready for use.
+/* Inserts a command buffer of the layer's own before builder->segment, a series
+ * of the program's command buffers in one submit. It resets their queries,
+ * unless the CPU does that, and writes a start timestamp if they lack one.
+ * Returns false on failure, and the queries are then not ready for use.
  */
 static bool
 insert_opening(const struct builder *builder)
@@ -235,10 +238,11 @@ add_barrier(const struct device *device, VkCommandBuffer commands,
                                      NULL, 0, NULL);
 }
 
-/* Records commands that copy the execution's query results to memory that the
- * host can read. Without VK_QUERY_RESULT_WAIT_BIT, Vulkan lets a copy skip a
- * query that is not finished, and lavapipe does. That wait would never end for
- * an unused query, so only the ranges in use are copied.
+/* Records into `commands` the copying of the query results of `execution`, one
+ * run of a command buffer, to memory that the CPU can read. The copy needs
+ * VK_QUERY_RESULT_WAIT_BIT, because Vulkan otherwise lets it skip an unfinished
+ * query, and lavapipe does. With that flag, copying an unused query would wait
+ * forever, so only the queries in use are copied.
  */
 static void
 copy_results(struct queue *queue, struct execution *execution,

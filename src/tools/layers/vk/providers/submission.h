@@ -50,8 +50,9 @@ void submission_add_batch(struct submission *submission,
                           const struct batch *batch,
                           struct insertions *insertions);
 
-/* Notes which query results the host will have to read for this submission.
- * Call this after the last submission_add_batch().
+/* Marks the submit's command buffers whose query results the CPU must read
+ * itself, so that the results are read before another run overwrites them. Call
+ * this after the last submission_add_batch().
  */
 void submission_seal(struct submission *submission);
 
@@ -68,8 +69,11 @@ void submission_read(struct submission *submission);
 
 enum submission_end {
    SUBMISSION_READ,
-   SUBMISSION_REFUSED,   /* the driver did not take it */
-   SUBMISSION_ABANDONED, /* the GPU may still be working on it */
+   SUBMISSION_REFUSED, /* The driver rejected the submit. */
+
+   /* The layer has stopped waiting, and the GPU may still be running the work.
+    */
+   SUBMISSION_ABANDONED,
 };
 
 void submission_release(struct submission *submission, enum submission_end end);

@@ -4,8 +4,10 @@
 
 #include "capture/provider_cpu.h"
 
-/* Each int is the index of that metric among those the user has asked for. It
- * is -1 if the metric is not wanted, or comes from another source.
+/* Supplies some of the values of a queue's measurements. Each int member is the
+ * index of the metric of that name in the list of metrics that the user asked
+ * for. It is -1 if the user did not ask for that metric, or if another struct
+ * provider supplies it.
  */
 struct sums {
    struct provider base;

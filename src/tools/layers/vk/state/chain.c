@@ -29,8 +29,8 @@ chain_find(const void *chain, VkStructureType type)
    return link;
 }
 
-/* Returns the size of a structure in a pNext chain, or 0 if the type is
- * unknown, as one newer than our headers is.
+/* Returns the size of a structure in a pNext chain, or 0 if its type is
+ * unknown, for example because it is newer than our Vulkan headers.
  */
 static size_t
 size_of(VkStructureType type)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads and changes pNext chains. The program's structures may lie in read-only
- * memory, so a change is always made in a copy.
+/* Reads and changes pNext chains, the linked lists of extension structures that
+ * Vulkan calls take. The program's structures may lie in read-only memory, so a
+ * change is always made in a copy.
  */
 
 #pragma once
@@ -16,22 +17,26 @@ struct copies {
    ARRAY_OF(void *) blocks;
 };
 
-/* Zeroed memory that lasts until copies_free(), or NULL. */
+/* Allocates a zeroed array of `count` items of size_B bytes each, which lasts
+ * until copies_free(). Returns NULL if memory runs out.
+ */
 void *copies_alloc(struct copies *copies, size_t count, size_t size_B);
 void copies_free(struct copies *copies);
 
 /* Returns the first structure of that type in a pNext chain, or NULL. */
 const void *chain_find(const void *chain, VkStructureType type);
 
-/* Whether chain_edit() can change the structure of that type. It has to copy
- * all structures that come before that one, so the layer must know their sizes.
+/* Whether chain_edit() can change the structure of the given type in a pNext
+ * chain. chain_edit() has to copy every structure that comes earlier in the
+ * chain, so this is false if the size of one of those is unknown.
  */
 bool chain_is_editable(const void *chain, VkStructureType type);
 
-/* Makes *chain a chain with the same contents, in which the structure of that
- * type can be changed, and returns that structure. If the chain has none, a
- * zeroed one is put in front. Returns NULL, and changes nothing, if the chain
- * is not editable or memory runs out.
+/* Returns a writable copy of the structure of the given type in the pNext chain
+ * *chain, and points *chain at an equivalent chain that contains the copy. If
+ * the chain has no such structure, a zeroed one is put at its front. Returns
+ * NULL, and changes nothing, if chain_is_editable() is false or memory runs
+ * out.
  */
 void *chain_edit(struct copies *copies, const void **chain,
                  VkStructureType type);

@@ -21,9 +21,9 @@ enum bind_point {
  * decide where to add queries. vkBeginCommandBuffer() resets it.
  */
 struct recorder {
-   /* If the next draw can be measured together with the previous one, this
-    * points to open->count, and the draw's hook only increments that. It is
-    * NULL otherwise.
+   /* A fast path for draws. If the next draw can be merged into the previous
+    * one (`open`) and measured with it, this points to open->count, and the
+    * layer only has to increment that count for the draw. It is NULL otherwise.
     */
    uint32_t *draw_count;
 
@@ -33,23 +33,26 @@ struct recorder {
     */
    struct command *open;
 
-   /* The layer's statistics query around `open`, which has yet to be ended. */
+   /* The pipeline statistics query that the layer has begun for the command
+    * `open`, and must end when nothing more is merged into that command.
+    */
    struct query open_query;
 
    enum spool_level level;
 
-   /* The part of the run that was to be measured is over, so the layer neither
-    * notes this command buffer's draws and other work nor adds queries for
-    * them.
+   /* The last frame that the user wants measured had ended when recording
+    * began. So the layer does not list this command buffer's draws and other
+    * work, and adds no queries for them.
     */
    bool ignores_work;
 
    bool uses_queries;
    bool is_simultaneous;
 
-   /* An earlier timestamp can serve as the start time of the next work. A
-    * command that may wait for the host clears this, so that the wait is not
-    * timed as work.
+   /* True if a timestamp has been recorded that can serve as the start time of
+    * the next GPU work. A command in which the GPU may wait for the CPU clears
+    * this, so that a new timestamp is written and the wait is not timed as
+    * work.
     */
    bool has_start;
 
@@ -74,14 +77,15 @@ struct recorder {
    struct pipeline *pipelines[BIND_POINT_COUNT];
    struct shader_set shaders; /* the bound graphics shader objects */
 
-   /* `shaders` has changed, so the next draw must update
-    * pipelines[BIND_GRAPHICS], which then stands for those shaders together.
+   /* `shaders` has changed, so the next draw must set pipelines[BIND_GRAPHICS]
+    * to a struct pipeline that describes the new combination of shaders.
     */
    bool has_new_shaders;
 
-   /* The pipeline that the latest command used, or NULL. On a software
-    * renderer, the first command with a new pipeline is timed alone, as a
-    * compile, and this keeps the following ones from being timed so too.
+   /* The pipeline that the latest command used, or NULL. A software renderer
+    * compiles a new pipeline at its first use, so that command is timed alone.
+    * Comparing with this member keeps the following commands with the same
+    * pipeline from being timed alone too.
     */
    const struct pipeline *last_used;
 
@@ -123,10 +127,10 @@ bool command_buffer_add(struct device *device, VkCommandBuffer handle,
                         const VkCommandBufferAllocateInfo *info);
 void command_buffer_remove(struct device *device, VkCommandBuffer handle);
 
-/* Finds a command buffer by its handle without a lock, which matters because
- * every draw needs that. An entry may point to a command buffer that another
- * thread is freeing, so a struct command_buffer is never given to free(), only
- * reused.
+/* command_buffer_cache maps a VkCommandBuffer to its struct command_buffer
+ * without a lock, which matters because every draw does this lookup. An entry
+ * may point to a command buffer that another thread is freeing, so a struct
+ * command_buffer is never passed to free(), but is kept for reuse.
  */
 #define CACHED_COMMAND_BUFFERS 1021
 extern struct command_buffer

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* The lists of all instances and devices. An entry is never freed, only used
- * again, so reading the lists needs no lock.
+/* The lists of the layer's structs for all Vulkan instances and devices. An
+ * entry is never unlinked or freed, but is reused for a later instance or
+ * device, so the lists can be read without a lock.
  */
 static struct registration *_Atomic instances, *_Atomic devices;
 
@@ -117,8 +118,9 @@ device_next(const struct device *device)
    return (struct device *)entry;
 }
 
-/* The child of a fork() cannot use its parent's devices, and must not write
- * their measurements.
+/* Runs in the child after a fork(), and turns profiling off for the Vulkan
+ * devices that it has inherited. The child cannot use its parent's devices, and
+ * must not write their measurements.
  */
 static void
 forget_after_fork(void)

@@ -8,7 +8,7 @@
  *
  * 1. While a command buffer is recorded, providers/recorder.c adds timestamps
  *    and statistics queries to it, and lists what it holds in a "recording".
- * 2. At each submit, providers/submission.c sees to it that the results of this
+ * 2. At each submit, providers/submission.c makes sure that the results of this
  *    execution are saved, and that the queries are reset for the next one.
  * 3. Once a fence shows that the GPU has finished, providers/rows.c pairs the
  *    recordings with those results, and writes a row for each command.
@@ -48,13 +48,16 @@
 
 #include <vulkan/vk_layer.h>
 
-/* The first member of struct instance and of struct device. It links them into
- * the lists that instance_of() and device_of() search.
+/* The first member of struct instance and of struct device, the layer's data
+ * about a VkInstance and a VkDevice. It links each into a global list, in which
+ * instance_of() or device_of() finds it from a Vulkan handle.
  */
 struct registration {
    struct registration *next;
 
-   /* The dispatch_key() of the object's handle, or NULL once it is destroyed.
+   /* The address of the Vulkan loader's dispatch table for the instance or
+    * device, by which handles are matched to it (see dispatch_key()). It is
+    * NULL once the object is destroyed.
     */
    void *_Atomic key;
 };
@@ -69,8 +72,8 @@ struct instance {
     */
    bool has_properties2;
 
-   /* If this is false, the layer does not hook the calls of the instance's
-    * devices.
+   /* Whether the instance is being profiled. If not, the Vulkan calls of its
+    * devices go straight to the next layer or the driver.
     */
    bool is_measured;
 };
@@ -98,8 +101,9 @@ enum table {
    TABLE_PIPELINES,
    TABLE_SHADER_OBJECTS,
 
-   /* Each combination of shader objects that was bound together. The key is a
-    * hash of their code (pipeline::key).
+   /* Holds a struct pipeline for each combination of shader objects
+    * (VkShaderEXT) that the program has drawn with. The key is a hash of the
+    * shaders' code (pipeline::key).
     */
    TABLE_SHADER_SETS,
 
@@ -110,8 +114,8 @@ enum table {
 };
 
 struct family {
-   /* The valid bits of a timestamp, or 0 if the layer cannot use queries on
-    * this queue family.
+   /* A mask of the bits that are valid in a GPU timestamp, or 0 if the layer
+    * cannot use queries on this queue family.
     */
    uint64_t timestamp_mask;
 
@@ -160,11 +164,13 @@ struct device {
 
    bool has_shader_statistics;
 
-   /* Resets queries from the host. It is NULL if the device cannot. */
+   /* vkResetQueryPool(), which resets queries from the CPU without a GPU
+    * command. It is NULL if the device does not support that.
+    */
    PFN_vkResetQueryPool reset_queries;
 
-   /* Reads the GPU's and the host's clocks together. It is NULL if the device
-    * cannot.
+   /* The Vulkan function that reads the GPU's clock and the CPU's clock at the
+    * same moment. It is NULL if the device does not support that.
     */
    PFN_vkGetCalibratedTimestampsEXT read_clocks;
 
@@ -176,9 +182,10 @@ struct device {
     */
    uint32_t target_count;
 
-   /* The most recently destroyed pipelines. They are kept because the end of
-    * the frame may still have to name one of them as the reason why the frame
-    * was slow.
+   /* The descriptions of the most recently destroyed pipelines. They are kept
+    * because, when the frame ends, the profiler may have to name one of these
+    * pipelines as the reason why the frame was slow, for example because it
+    * took long to compile.
     */
    struct pipeline *kept_pipelines[KEPT_PIPELINES];
    uint32_t destroyed_pipeline_count;
@@ -206,9 +213,9 @@ struct device {
    struct id_map semaphores;
    uint64_t submit_count;
 
-   /* The serial number of the latest submission that gave the GPU work. If
-    * frames are to end when the GPU is idle, a wait for that submission ends
-    * one.
+   /* The serial number (submission::serial) of the latest submit that gave the
+    * GPU work. The user can choose to end a frame whenever the program waits
+    * until the GPU is idle, and a wait for this submit is such a wait.
     */
    uint64_t last_work_serial;
 
@@ -242,8 +249,8 @@ struct device *device_of(const void *handle);
  */
 struct device *device_next(const struct device *device);
 
-/* One lock guards the struct queue and the submissions of all devices, and each
- * device's current frame.
+/* These take and release the one global lock that guards every struct queue,
+ * every struct submission, and each device's current frame.
  */
 void queues_lock(void);
 void queues_unlock(void);

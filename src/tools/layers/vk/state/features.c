@@ -70,9 +70,10 @@ enable_extension(const struct request *request, const char *name)
 static bool
 is_tiler(const VkPhysicalDeviceProperties *properties)
 {
-   /* The vendors of tiling GPUs: Imagination, Apple, Arm, Broadcom and
-    * Qualcomm. Mesa's own id is listed for its driver for Apple's GPUs.
-    * lavapipe has that id too, so CPU devices are excluded below.
+   /* These are the vendor ids of the makers of tile-based GPUs: Imagination,
+    * Apple, Arm, Broadcom and Qualcomm. VK_VENDOR_ID_MESA is listed because
+    * Mesa's driver for Apple's GPUs reports it. Mesa's software driver lavapipe
+    * reports it too, so CPU devices are excluded below.
     */
    static const uint32_t vendors[] = {0x1010, 0x106b, 0x13b5,
                                       0x14e4, 0x5143, VK_VENDOR_ID_MESA};
@@ -157,9 +158,11 @@ list_families(const struct request *request)
    }
 }
 
-/* Turns on the feature at `offset_B` in the structure of that type. A pNext
- * chain may hold each feature only once (VUID-VkDeviceCreateInfo-pNext-02830),
- * so if the program has such a structure, a copy of that one is changed.
+/* Adds a feature to the request to create a device. The feature is the VkBool32
+ * at `offset_B` in the structure of the given type, in the pNext chain of
+ * request->info. A chain may hold each feature only once
+ * (VUID-VkDeviceCreateInfo-pNext-02830), so if the program has passed that
+ * structure, a changed copy replaces it. Returns false on failure.
  */
 static bool
 enable_feature(const struct request *request, VkStructureType type,
@@ -235,11 +238,12 @@ enable_calibration(const struct request *request)
    return found == 2 && enable_extension(request, name);
 }
 
-/* Enables shader statistics, but only on drivers where that is known to be
- * harmless. Vulkan lets a driver bypass its pipeline cache when statistics are
- * requested, which would add slow frames. In Mesa 25.0, radv and v3dv react to
- * the request, while anv and hasvk do not. NVIDIA's driver 580 was seen to keep
- * its cache.
+/* Enables the extension that gives the compiler's statistics for each shader,
+ * but only on drivers where that is known to be harmless. Vulkan lets a driver
+ * bypass its pipeline cache when statistics are requested, and the extra
+ * compiles would slow frames down. In Mesa 25.0, the drivers radv and v3dv
+ * change their behaviour on such a request, while Intel's anv and hasvk do not.
+ * NVIDIA's driver 580 was seen to keep using its cache.
  */
 static bool
 enable_shader_statistics(const struct request *request)
@@ -311,8 +315,9 @@ features_apply(struct device *device, const struct features *features)
                                  ? next->vkResetQueryPool
                                  : next->vkResetQueryPoolEXT;
 
-   /* A transfer or video queue cannot reset a query itself, so it gets no
-    * queries unless the host can reset them.
+   /* A transfer or video queue has no command to reset a query. Unless the CPU
+    * can reset queries instead, clear timestamp_mask, which makes the layer add
+    * no queries on that queue family.
     */
    ARRAY_FOR_EACH(family, &device->families) {
       if (!family->can_copy_queries && !device->reset_queries)

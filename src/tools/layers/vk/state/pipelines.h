@@ -16,9 +16,10 @@ struct assembly {
    bool restarts;
 };
 
-/* Stands for an unknown topology, with which the layer cannot compute a draw's
- * primitives from its arguments. A patch list is used for that, because its
- * primitives cannot be computed either.
+/* The value of a struct assembly whose primitive topology is unknown, so that
+ * the layer cannot compute a draw's primitive count from its arguments. It is
+ * written as a patch list, because the count cannot be computed for patches
+ * either.
  */
 #define UNKNOWN_ASSEMBLY                                                       \
    ((struct assembly){VK_PRIMITIVE_TOPOLOGY_PATCH_LIST, true})
@@ -39,8 +40,8 @@ struct pipeline {
    stages;
    uint32_t local_size[3];
 
-   /* True if this is no VkPipeline, but stands for shader objects that were
-    * bound together.
+   /* True if this struct does not describe a VkPipeline, but a combination of
+    * shader objects (VkShaderEXT) that were bound together.
     */
    bool is_shader_set;
 
@@ -48,10 +49,11 @@ struct pipeline {
    bool has_dynamic_topology;
    bool has_dynamic_restart;
 
-   /* The pipeline's first run is still to come, and will be timed alone and
-    * reported as a compile, because a software renderer does most of its
-    * compiling then. This is set only on such a renderer, and only for a
-    * pipeline made after the first frame.
+   /* True until the pipeline's first draw or dispatch has been measured. That
+    * command is timed alone and reported as a compile, because a software
+    * renderer does most of its compiling at a pipeline's first use. This is set
+    * only on a software renderer, and only for a pipeline created after the
+    * first frame.
     */
    _Atomic bool awaits_compile;
 
@@ -90,9 +92,10 @@ pipeline_of_stages(struct device *device, uint32_t count,
  */
 void pipeline_link(struct pipeline *pipeline, const struct pipeline *library);
 
-/* Takes a reference to the pipeline, and lets pipelines_find() find it by
- * `table` and `id`. With TABLE_PIPELINES and TABLE_SHADER_OBJECTS, the id is
- * the Vulkan handle. With TABLE_SHADER_SETS, it is pipeline::key.
+/* Takes a reference to the pipeline, and enters it under the key `id` in the
+ * device's hash map `table`, where pipelines_find() looks it up. With
+ * TABLE_PIPELINES and TABLE_SHADER_OBJECTS, the id is the Vulkan handle. With
+ * TABLE_SHADER_SETS, it is pipeline::key, the hash of the shaders.
  */
 void pipelines_add(struct pipeline *pipeline, enum table table, uint64_t id);
 void pipelines_remove(struct device *device, enum table table, uint64_t id);

@@ -65,8 +65,10 @@ query_block_take(struct device *device, enum query_kind kind)
    return block;
 }
 
-/* The blocks are pushed in reverse, so that the next user takes them in their
- * original order. Adjacent blocks can then be read in one call.
+/* Puts blocks of queries back on the device's free list. They are pushed in
+ * reverse, so that they are taken again in their original order. Blocks that
+ * are adjacent in a query pool then stay adjacent, and their results can be
+ * read in one Vulkan call.
  */
 void
 query_blocks_give_back(struct device *device, enum query_kind kind,

@@ -9,8 +9,9 @@
 
 #include "device.h"
 
-/* The number of queries in a block. It must be at least 32, since a multiview
- * pass needs up to that many consecutive queries.
+/* The layer hands out its Vulkan queries in blocks of this many. It must be at
+ * least 32, because in a multiview render pass one query takes a consecutive
+ * index for each view, and there can be 32 views.
  */
 #define BLOCK_QUERIES 64
 
@@ -20,15 +21,17 @@ struct query_block {
    uint32_t first;
    uint32_t used;
 
-   /* A timestamp in a multiview pass takes a query for each view, and only the
-    * first query gets the time. This has a bit for each query of the block that
-    * gets none, so that the layer does not try to read it.
+   /* In a multiview render pass, a timestamp takes one query for each view, but
+    * only the first of these queries receives the time. Bit i of this mask is
+    * set if the block's query i is one of the others, which the layer must not
+    * try to read.
     */
    uint64_t extra_views;
 
-   /* The host must reset this block's queries before it uses them again.
-    * Normally it resets them as it reads the results, so this is set only if
-    * the GPU copied the results, or nobody read them.
+   /* True if the CPU must reset this block's queries before they are used in a
+    * command buffer whose results the CPU reads. Normally the CPU resets
+    * queries as it reads their results. So this is set only if the results were
+    * copied out by GPU commands instead, or were never read.
     */
    bool needs_reset;
 };

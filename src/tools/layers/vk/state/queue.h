@@ -12,9 +12,10 @@
 
 /* One run of a recorded command buffer, with the results of its queries. */
 struct execution {
-   /* The command buffer's list of commands, to which the execution owns a
-    * reference. It is NULL in an entry that stands for a timestamp that the
-    * layer could not add, so that the adjacent work gets no time.
+   /* The layer's list of the commands and queries in the command buffer. This
+    * struct owns a reference to it. It is NULL in a placeholder for a timestamp
+    * that the layer failed to add before or after a command buffer. The
+    * placeholder makes the GPU time of the adjacent work count as unknown.
     */
    struct recording *recording;
 
@@ -26,9 +27,14 @@ struct execution {
    struct result_buffer *buffer;
 };
 
-/* The work whose completion will signal a fence or a semaphore. */
+/* Describes the submitted GPU work whose completion will signal a fence or a
+ * semaphore. When the program waits on one, this shows what it is waiting for.
+ */
 struct signal {
-   struct queue *queue; /* NULL if the presentation engine gives the signal */
+   /* The queue that runs the work. It is NULL if the signal comes from the
+    * window system, when a swapchain image becomes available.
+    */
+   struct queue *queue;
 
    /* The serial number of the queue's latest submission with work. */
    uint64_t serial;
@@ -36,31 +42,37 @@ struct signal {
    /* How many frames had ended when the work was submitted. */
    uint64_t frame;
 
-   /* When the work was submitted, or 0 if no known work gives the signal. */
+   /* When the work was submitted, or 0 if the layer knows of no work that will
+    * signal the fence or semaphore.
+    */
    uint64_t submitted_ns;
 
-   /* The program held a swapchain image, so the work may have to wait for the
-    * display.
+   /* When the work was submitted, the program had acquired a swapchain image
+    * and not yet presented it. The work may therefore have to wait until the
+    * display releases that image.
     */
    bool follows_acquire;
 };
 
-/* The program's wait for a submission. */
+/* Records that a thread of the program waited for the GPU to finish the work of
+ * one vkQueueSubmit(): when, for how long, and which thread.
+ */
 struct host_wait {
    uint64_t start_ns; /* 0 if the program has not waited */
    uint64_t ns;
 
-   /* When another thread submitted or unblocked the work, if that was during
-    * the wait. Otherwise it is 0.
+   /* The time at which another thread submitted the awaited work, or unblocked
+    * it by signalling a semaphore or an event, if that happened during the
+    * wait. Otherwise it is 0.
     */
    uint64_t released_ns;
 
    uint32_t thread_id;
 };
 
-/* One call of vkQueueSubmit(), or else a marker for the end of a frame on this
- * queue. Both wait in one list, so that their measurements are written in
- * order.
+/* One call of vkQueueSubmit(), or else a marker for the end of a frame on a
+ * queue. Both kinds are kept in the queue's list until the GPU has finished
+ * them, so that a frame's measurement is written after those of its submits.
  */
 struct submission {
    struct submission *next;
@@ -83,17 +95,20 @@ struct submission {
    bool has_queries;
    bool has_labels;
 
-   /* The fence that shows when the work is done: the program's, or else the
-    * layer's own. It is null if the work has no queries, or once the program
-    * has reset or destroyed its fence. A later submission's fence then shows
-    * that this work is done too.
+   /* The fence that the layer polls to learn when the work is done: the one
+    * that the program passed to the submit, or else the layer's own. It is null
+    * if the work has no queries, or once the program has reset or destroyed its
+    * fence. In that last case the layer relies on the fence of a later submit
+    * to the same queue, which signals only after this work is done too.
     */
    VkFence fence;
    bool owns_fence;
 
    struct frame frame; /* The frame in which the work was submitted. */
 
-   /* The queue's measurement of that whole frame, or NULL. */
+   /* The profile's record of all of this queue's work in `frame`, or NULL if
+    * that frame is not being measured.
+    */
    struct sample *frame_row;
 
    /* The queue's open debug labels at the time of the submit. */
@@ -103,8 +118,9 @@ struct submission {
    uint64_t call_ns;
    uint32_t thread_id;
 
-   /* How many measurements this submission has added to
-    * spool_session::unread_rows, the count of those not yet written.
+   /* How many measurements this submission is expected to give. The number is
+    * added to spool_session::unread_rows until they are written, so that
+    * crocus-perf can report them as lost if the program crashes.
     */
    uint32_t expected_rows;
 
@@ -152,8 +168,9 @@ struct queue {
 
    struct submission *spare_submissions;
 
-   /* The members from here to `pieces` describe the queue as of the last
-    * measurement (row) that was written, which lags behind the program's calls.
+   /* The members from here to `pieces` are the state of the code that turns
+    * finished submits into measurements (rows). They lag behind the program's
+    * calls, because that code runs only after the GPU has finished.
     */
    struct row_queue rows;
    bool has_rows; /* `rows` has been initialized. */
@@ -162,7 +179,10 @@ struct queue {
    struct device_work device_work[SPOOL_ACTIVITY_COUNT];
    uint64_t last_end_ns;
 
-   /* The commands since the last timestamp, whose time is not known yet. */
+   /* While a finished submit is turned into measurements, this lists the
+    * commands since the last GPU timestamp. Their time becomes known at the
+    * next timestamp.
+    */
    ARRAY_OF(struct piece) pieces;
 
    /* The Vulkan objects that the layer has created for its own additions to the
@@ -174,7 +194,7 @@ struct queue {
    struct result_buffer *result_buffers;
 };
 
-/* Does nothing if the queue is known. */
+/* Creates the layer's struct queue for a VkQueue, unless it has one already. */
 void queue_add(struct device *device, VkQueue handle, uint32_t family,
                uint32_t index);
 

@@ -2,9 +2,10 @@
 
 #include "recording.h"
 
-/* How many unused struct recording a device keeps for reuse. Most programs
- * record their command buffers anew for each frame, and a reused struct's
- * arrays need not grow again.
+/* How many unused struct recording (the layer's list of a command buffer's
+ * contents) a device keeps for reuse. Most programs record their command
+ * buffers anew for each frame, and reusing a struct saves growing its arrays
+ * again.
  */
 #define MAX_SPARES 64
 

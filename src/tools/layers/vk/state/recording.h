@@ -26,8 +26,8 @@
 enum command_kind {
    COMMAND_DRAW,
 
-   /* A draw, such as a mesh draw, during which Vulkan forbids a statistics
-    * query that counts vertices.
+   /* A mesh shader draw, or a similar command. Vulkan forbids these while a
+    * statistics query that counts vertices is active.
     */
    COMMAND_MESH,
 
@@ -45,8 +45,9 @@ enum command_kind {
 struct command {
    const char *call;
 
-   /* The pipeline of the first of the merged commands, or NULL. The recording
-    * that lists the command owns the reference.
+   /* The pipeline that the command uses, or NULL. If several commands were
+    * merged into this struct, it is that of the first. The reference is owned
+    * by the struct recording that contains the command.
     */
    struct pipeline *pipeline;
 
@@ -58,7 +59,9 @@ struct command {
    uint32_t query;
    uint8_t query_kind;
 
-   /* The query has one result for each of this many views, to be added up. */
+   /* In a multiview render pass, `query` has one result for each of this many
+    * views, and the results must be added up.
+    */
    uint8_t view_count;
 
    uint8_t kind;
@@ -102,7 +105,8 @@ command_draws(const struct command *command)
 }
 
 enum event_type {
-   /* The entry stands for no command, and only marks the place of a timestamp.
+   /* This entry in a command buffer's list of events is no command. It only
+    * marks where the layer has written a timestamp.
     */
    EVENT_NOTHING,
    EVENT_COMMAND,
@@ -161,29 +165,35 @@ struct recording {
     */
    bool is_read_by_host;
 
-   /* The members from here to `is_active` also cover the secondary command
-    * buffers that this one executes.
+   /* The members from here to `is_active` describe this command buffer together
+    * with the secondary command buffers that it executes.
     */
    uint32_t command_count;
    uint32_t pass_count;
    bool has_labels;
    bool has_timestamps;
-   bool starts_untimed; /* work comes before its first timestamp */
-   bool ends_untimed;   /* work comes after its last timestamp */
-   bool resumes;        /* it begins within a suspended render pass */
-   bool suspends;       /* it ends by suspending a render pass */
-   bool is_active;      /* it has work, or begins or ends a render pass */
+   /* The command buffer has GPU work before its first timestamp. */
+   bool starts_untimed;
+   /* The command buffer has GPU work after its last timestamp. */
+   bool ends_untimed;
+   /* The command buffer begins by resuming a suspended render pass. */
+   bool resumes;
+   /* The command buffer ends with a render pass suspended. */
+   bool suspends;
+   /* The command buffer has GPU work, or begins or ends a render pass. */
+   bool is_active;
 
-   /* The run of this command buffer whose results are still in the queries, or
-    * NULL. The host must read them before the next run overwrites them.
-    * queues_lock() guards this.
+   /* The latest submitted run of this command buffer, if the CPU has yet to
+    * read its query results, and otherwise NULL. The results must be read
+    * before the next run overwrites them. queues_lock() guards this.
     */
    struct execution *unread;
 
    /* The id of the last segment that included this command buffer. A segment is
-    * a series of submitted command buffers whose queries are reset and copied
-    * together. The id reveals a second run in the same segment, which would
-    * overwrite the first run's results. queues_lock() guards this.
+    * a series of submitted command buffers whose queries are reset before it
+    * and copied out after it. If the command buffer is about to run a second
+    * time in the same segment, the layer starts a new one, because the second
+    * run would overwrite the first run's results. queues_lock() guards this.
     */
    uint64_t last_segment;
 };
@@ -195,8 +205,9 @@ struct recording *recording_new(struct device *device);
 void recording_unref(struct recording *recording);
 void recordings_free_spares(struct device *device);
 
-/* Appends an entry to the list of what the command buffer holds, for the caller
- * to fill in. No timestamp follows it yet. Returns NULL if memory runs out.
+/* Appends an event, such as a draw or the start of a render pass, to the
+ * layer's list of a command buffer's contents, and returns it for the caller to
+ * fill in. Its `timestamp` is set to NO_QUERY. Returns NULL if memory runs out.
  */
 struct event *recording_add(struct recording *recording, enum event_type type);
 
@@ -246,17 +257,21 @@ struct query_range {
    uint32_t next_block;
 };
 
-/* Advances `range` to the recording's next run of adjacent queries. Start with
- * a zeroed range. Returns false after the last.
+/* Iterates over the queries that the layer has put into a command buffer. Each
+ * call sets `range` to the next group of queries that are adjacent in one query
+ * pool. Start with a zeroed range. Returns false after the last.
  */
 bool recording_next_range(const struct recording *recording,
                           struct query_range *range);
 
-/* Advances `part` to the next run of queries in `range` that have results.
- * Start with a zeroed part. Returns false after the last. It skips the queries
- * that a multiview timestamp takes for its second and later views, because
- * lavapipe 22.3 never makes those available, and the validation layer 1.3.239
- * takes them for unused.
+/* Iterates over the queries in `range` that receive results. Each call sets
+ * `part` to the next group of adjacent ones. Start with a zeroed part. Returns
+ * false after the last.
+ *
+ * In a multiview render pass, a timestamp takes one query for each view, and
+ * all but the first are skipped here. Reading them would fail: lavapipe 22.3
+ * never marks them as available, and the validation layer 1.3.239 considers
+ * them unused.
  */
 bool recording_next_part(const struct recording *recording,
                          const struct query_range *range,

@@ -78,9 +78,10 @@ resources_note_mapping(struct device *device, VkDeviceMemory memory)
 
 /* Vulkan does not say whether a copy is an upload or a readback. These bits are
  * evidence that a buffer is the host's end of the copy. Stronger evidence has a
- * higher bit, so the end whose bits make the larger number is taken to be the
- * host's. On an integrated GPU all memory is alike and visible to the host, so
- * the buffer's usage and mapping decide.
+ * higher bit. The bits are computed for both the source and the destination,
+ * and the one with the larger value is taken to be the host's end. On an
+ * integrated GPU all memory is alike and visible to the host, so the buffer's
+ * usage and mapping decide.
  */
 enum host_sign {
    IS_VISIBLE = 1,

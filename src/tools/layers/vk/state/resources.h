@@ -13,8 +13,9 @@
  */
 #define MAX_TARGET_NAME_B 64
 
-/* The number of views is kept for this many subpasses of a render pass. In a
- * multiview render pass, subpasses beyond that get no queries.
+/* The layer stores the number of multiview views for at most this many
+ * subpasses of a render pass. It needs that number to allocate a query, so in a
+ * multiview render pass it adds no queries to later subpasses.
  */
 #define MAX_VIEW_SUBPASSES 32
 
@@ -48,7 +49,9 @@ struct resource {
          bool was_mapped;
       } memory;
       struct {
-         /* A swapchain also uses `image`, to describe its images. */
+         /* These members describe an image. For a swapchain, they describe the
+          * images that it contains.
+          */
          VkFormat format;
 
          uint32_t layer_count;

@@ -49,8 +49,9 @@ struct shader_set {
 void shader_set_bind(struct shader_set *set, VkShaderStageFlagBits stage,
                      const struct pipeline *shader);
 
-/* Returns a reference to a struct pipeline that stands for the shaders in `set`
- * together, or NULL. It takes the debug name of the last stage that has one.
+/* Returns a reference to a struct pipeline that describes the shader objects in
+ * `set` as if they were one pipeline. Its debug name is that of the last stage
+ * that has a name. Returns NULL if the set is empty or memory runs out.
  */
 struct pipeline *shader_set_pipeline(struct device *device,
                                      const struct shader_set *set);

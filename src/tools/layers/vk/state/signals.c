@@ -2,9 +2,10 @@
 
 #include "signals.h"
 
-/* For this many of a timeline semaphore's latest values, the layer remembers
- * which work signals them. A wait for an earlier value is taken as a wait for
- * the oldest of those.
+/* A timeline semaphore is a counter that GPU work raises to given values. For
+ * this many of its latest values, the layer remembers which work sets them. A
+ * wait for an earlier value is treated as a wait for the oldest value that is
+ * remembered.
  */
 #define KEPT_VALUES 16
 
@@ -37,9 +38,10 @@ signals_set_fence(struct device *device, VkFence fence, struct signal signal,
    if (!entry)
       return;
 
-   /* The layer may still be polling this fence for an earlier submission,
-    * because exporting a fence can reset it without the layer seeing that. Stop
-    * that, since the fence now stands for other work.
+   /* The layer may still be polling this fence for an earlier submit
+    * (entry->user), because exporting a fence can reset it without a call of
+    * vkResetFences(). Detach the fence from that submit, since it will signal
+    * the end of different work.
     */
    if (entry->user)
       entry->user->fence = VK_NULL_HANDLE;

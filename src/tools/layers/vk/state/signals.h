@@ -9,15 +9,17 @@
 
 #include "queue.h"
 
-/* Describes the work that has been submitted to `queue` so far, as the source
- * of a fence's or semaphore's signal. `queue` is NULL for a signal from the
- * presentation engine.
+/* Returns a description of all work submitted to `queue` so far. The caller
+ * stores it with a fence or semaphore that this work will signal. `time_ns` is
+ * the time of the submit. Pass NULL as `queue` if the window system will give
+ * the signal, as after vkAcquireNextImageKHR().
  */
 struct signal signal_now(const struct device *device, struct queue *queue,
                          uint64_t time_ns);
 
-/* Records which work will signal the fence. `user` is the submission for which
- * the layer will poll this fence to learn that it is done, or NULL.
+/* Records that the GPU work described by `signal` will signal the fence. If
+ * `user` is not NULL, the layer will also poll this fence to learn when the
+ * submit `user` has finished.
  */
 void signals_set_fence(struct device *device, VkFence fence,
                        struct signal signal, struct submission *user);
@@ -28,8 +30,8 @@ struct signal signals_of_fence(const struct device *device, VkFence fence);
  */
 void signals_remove_fence(struct device *device, VkFence fence);
 
-/* Records that the submission, which is done or dropped, no longer needs its
- * fence to be polled.
+/* Unlinks a submit from the program's fence that the layer was polling for it.
+ * Call this when the submit has finished or is being discarded.
  */
 void signals_release_fence(struct submission *submission);
 

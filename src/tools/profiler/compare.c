@@ -42,9 +42,10 @@ static const char usage[] =
    "Run two shell commands, or replay two traces, alternately, and compare "
    "them.";
 
-/* The options that only `compare` has. It also takes those of `run`, but
- * --repeat has another meaning here, and --wait is listed only to be
- * refused. */
+/* The options that only `compare` has. It also takes the options of `run`, two
+ * of which are overridden here: --repeat sets the minimum number of pairs of
+ * runs, and --wait is listed only so that it can be refused with an
+ * explanation. */
 static const struct option_spec own_options[] = {
    {"max-time", KEY_MAX_TIME, "SECONDS",
     .help = "give up after this long (default: after ten pairs of runs, but "
@@ -246,10 +247,10 @@ show_progress(struct comparison *comparison, bool is_last)
    fputc(is_terminal && !is_last ? '\r' : '\n', stderr);
 }
 
-/* Runs each of the two programs once, and returns the result of the run that
- * went less well. Which program goes first alternates with `number`, so that
- * neither gains from the order, nor from a steady drift of the machine's
- * speed. */
+/* Runs each of the two programs once, and returns the worse of the two results.
+ * Which program goes first depends on whether `number`, the index of this pair
+ * of runs, is even or odd. The order alternates so that neither gains from the
+ * order, nor from a steady drift of the machine's speed. */
 static enum execution_result
 run_pair(struct comparison *comparison, unsigned number, enum purpose purpose)
 {
@@ -283,9 +284,12 @@ judges_only_shaders(const struct gate_options *options)
    return options->names->len > 0;
 }
 
-/* Whether enough pairs of runs have been made to stop. The shader compiler's
- * statistics need one pair. Counts need a second, which shows whether they are
- * the same in every run. Noisy values need at least USUAL_LEAST_PAIRS. */
+/* Whether enough pairs of runs, one run of each compared program, have been
+ * made to stop. The shader compiler's statistics need one pair. Counts need a
+ * second pair, which shows whether they are the same in every run. Noisy values
+ * such as times need at least USUAL_LEAST_PAIRS. With --fail-above, the
+ * comparison must also have passed or failed, or have met a fault that keeps it
+ * from passing. */
 static bool
 has_answer(const struct comparison *comparison)
 {
@@ -341,13 +345,14 @@ find_overhead_share(struct comparison *comparison)
 }
 
 /* Runs both programs once as a warm-up. That fills the caches of files and of
- * compiled shaders, which would otherwise often be warm only for the older
- * program.
+ * compiled shaders, which would otherwise often be warm only for the program
+ * from before the change.
  *
- * The warm-up also shows what measuring each draw costs. A large overhead would
- * hide a slowdown. In that case this function measures the draws now, in extra
- * runs that only explain the result, and sets `*purpose` so that the runs that
- * decide the result measure whole frames. */
+ * The warm-up also shows the overhead of measuring each draw. If that is large
+ * enough to hide a slowdown, this function sets `*purpose` so that the runs
+ * that decide between pass and fail measure only whole frames. It then makes a
+ * few extra runs that do measure each draw, which serve only to show which
+ * shader programs and functions changed. */
 static enum execution_result
 prepare(struct comparison *comparison, enum purpose *purpose)
 {

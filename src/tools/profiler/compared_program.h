@@ -7,9 +7,9 @@
 #include "diff/side.h"
 #include "trace/replay.h"
 
-/* `compare` samples call stacks in only this many runs of each program. Naming
- * the functions of a large program takes a while after each run, and that time
- * is better spent on further runs. */
+/* `compare` samples call stacks in only this many runs of each program. Looking
+ * up the names of the sampled functions in a large program takes a while after
+ * each run, and that time is better spent on further runs. */
 #define SAMPLED_PAIRS 2
 
 struct compared_program {
@@ -28,7 +28,9 @@ enum purpose {
    /* To decide whether the comparison passes. To keep the overhead low, such a
     * run measures only whole frames, and samples no stacks. */
    FOR_FIGURES,
-   /* Both FOR_PARTS and FOR_FIGURES, with the usual detail of measuring. */
+   /* To serve the purposes of both FOR_PARTS and FOR_FIGURES. Such a run
+    * measures in as much detail as the user's options say, by default each
+    * draw. */
    FOR_BOTH,
 };
 

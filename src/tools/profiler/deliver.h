@@ -14,8 +14,10 @@
  */
 bool deliver_analysis(const struct analysis *analysis, const GPtrArray *paths);
 
-/* Fills the profile from the files that the layers wrote, with spool_open(). It
- * also adds up the command queues' work in each later run of --repeat.
+/* Fills the profile from the temporary files that were written while the
+ * program ran, by calling spool_open(). For each run of --repeat after the
+ * first, it also adds up the work of the command queues into
+ * profile::later_totals.
  */
 void deliver_open_spools(struct profile *profile);
 

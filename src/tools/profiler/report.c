@@ -31,7 +31,9 @@ const struct option_spec report_profile_options[] = {
 bool
 report_is_profile(const char *path)
 {
-   /* saved_open() cannot unpack a .json.gz file, but tells the user how to. */
+   /* A .json.gz file counts as a profile so that it reaches saved_open(), which
+    * cannot unpack it, but tells the user how to do so.
+    */
    if (g_str_has_suffix(path, ".json.gz"))
       return true;
 
@@ -46,8 +48,9 @@ report_is_profile(const char *path)
       fclose(file);
    }
 
-   /* Trust the extension unless the file starts with binary data. A file from
-    * `crocus-perf record` always has zero bytes near its start.
+   /* Trust the extension .json unless there is a zero byte among the bytes that
+    * were read. A file from `crocus-perf record` is binary, and always has zero
+    * bytes near its start.
     */
    if (g_str_has_suffix(path, ".json") && strlen(start) == size_B)
       return true;

@@ -2,12 +2,12 @@
 
 /* Parses the options that `run`, `replay` and `compare` have in common.
  *
- * The profiler's subcommands call on the folders below this one in turn. Each
- * parses its options into a struct request, plans the counters (counters/),
- * starts the program (launch/), reads what the layers recorded (read/),
- * analyses it (analysis/) and writes the outputs (write/). The steps share only
- * the structs in model/, so `report` can start at the reading step, with a
- * saved profile. model/profile.h is the best place to start reading.
+ * The profiler's subcommands use the code in the folders below this one in
+ * turn. Each parses its options into a struct request, plans the counters
+ * (counters/), starts the program (launch/), reads what was recorded inside it
+ * (read/), analyses it (analysis/) and writes the outputs (write/). The steps
+ * share only the structs in model/, so `report` can start at the reading step,
+ * with a saved profile. model/profile.h is the best place to start reading.
  */
 
 #pragma once

@@ -12,9 +12,9 @@
 
 /* The state of one walk over a profile. The walk fills in each measurement's
  * cost and bottleneck, and the shader program, pass and so on that it counts
- * towards. It also finds the activity that each frame's time is blamed on. That
- * depends on the earlier frames, so frames outside `range` are processed too,
- * but are not passed to `visitor`. */
+ * towards. It also finds the activity that each frame's time is blamed on. The
+ * choice of that activity depends on the earlier frames, so frames outside
+ * `range` are processed too, but are not passed to `visitor`. */
 struct annotator {
    struct totals *totals;
    struct frame_range range;
@@ -123,9 +123,9 @@ analysis_read_idle_times(const struct analysis *analysis, idle_visitor *visit,
    if (!analysis->profile->queues->len)
       return;
 
-   /* queue_time_finish() adds the times in its range to the devices' busy
-    * times. It gets an empty range here, because they have been added
-    * already. */
+   /* queue_time_finish() adds the busy time within the given range of frames to
+    * each device's total. analysis_init() has already done that, so an empty
+    * range is given here, to avoid adding the time twice. */
    struct idle_reading reading = {.range = analysis->range, visit, data};
    queue_time_init(&reading.time, analysis->profile,
                    (struct frame_range){UINT64_MAX, 0});

@@ -31,10 +31,11 @@ struct analysis {
    GPtrArray *flags;
 
    /* The members from here to `verdict` describe the rendering, which is
-    * divided into frames. `row_count` is the number of draws, passes or frames
-    * that were measured singly. */
+    * divided into frames. `row_count` is the number of measurements, each of
+    * which covers one draw, pass or frame. */
    int64_t row_count;
-   int64_t draw_count; /* includes the draws that were not measured singly */
+   /* also counts draws that had no measurement of their own */
+   int64_t draw_count;
 
    /* A trace is replayed several times if its counters cannot all be measured
     * at once. This is the first frame whose work differed between those
@@ -54,8 +55,9 @@ struct analysis {
     * not copied, and must not be read. */
    GPtrArray *slowest;
    double sums[SUM_COUNT];
-   /* Like `sums`, but for frame 0 alone, which `sums` leaves out as the
-    * program's start-up unless it is the only frame. */
+   /* `sums` has the frames' added-up times and counts, but leaves out frame 0
+    * as the program's start-up, unless that is the only frame. This has the
+    * same times and counts for frame 0 alone. */
    double start_up_sums[SUM_COUNT];
    struct verdict verdict;
 
@@ -85,7 +87,7 @@ void analysis_init(struct analysis *analysis, const struct profile *profile,
 void analysis_clear(struct analysis *analysis);
 
 /* Passes the frames in analysis->range, and the measurements of their draws,
- * passes and commands, to the visitor. Before that, it fills in each
+ * passes and commands, to the visitor. Before passing them, it fills in each
  * measurement's `cost` and `bottleneck`, and each frame's `cause`, the activity
  * that its time is blamed on. */
 void analysis_read(const struct analysis *analysis,

@@ -4,15 +4,18 @@
 
 #include <inttypes.h>
 
-/* When some time, such as a slow frame's, is blamed on a function, the
- * costliest one is chosen outright if its own code has this share of the time.
- * Otherwise a caller that covers more is looked for. The report also names a
- * library function in which the blamed function spends this share of its time.
+/* This threshold is used to pick the function to blame for some time, such as a
+ * slow frame's. The costliest function is picked at once if its own code has at
+ * least this share of that time. Otherwise the call tree is searched for a
+ * caller that covers more of the time. The report also names a library function
+ * if the blamed function spends more than this share of its time in it.
  */
 #define MAJORITY 0.5
 
-/* The blame moves from a function to its costliest callee if the callee has
- * this share of the function's time, and more than the function's own code.
+/* The function to blame for some time is searched for from the root of the call
+ * tree downwards. The search moves from a function to its costliest callee if
+ * the callee has at least this share of the function's time, and more time than
+ * the function's own code.
  */
 #define LEAST_CALLEE_SHARE (1 / 3.0)
 
@@ -21,8 +24,9 @@
 #define LEAST_CANDIDATE_SHARE 0.1
 #define MOST_CANDIDATES       4
 
-/* The report names the blamed function's costliest API call. If that call has
- * less than this share of the function's time, it adds "and other calls". */
+/* When a function is blamed for time in the driver, the report names that
+ * function's costliest API call. If that call has less than this share of the
+ * function's time, the report adds "and other calls". */
 #define MOST_OF_THE_CALLS 0.75
 
 #define MOST_LOST    0.75
@@ -176,8 +180,9 @@ time_of(const GArray *clues)
 
 /* Walks down the call tree from its root, for as long as one callee has a large
  * share of its caller's time. That finds a function whose time is spread over
- * many small callees. The result's key is the call stack at which the walk
- * stopped, or NONE. */
+ * many small callees. `clues` are the stack samples that make up the tree, and
+ * `whole_ns` is their summed time. The result's `key` is the index of the call
+ * stack at which the walk stopped, or NONE. */
 static struct tally
 descend(const struct code_map *map, const GArray *clues, double whole_ns)
 {
@@ -290,9 +295,9 @@ gather(const struct code_map *map, const struct weighted_clues *sets,
 }
 
 /* Removes the samples whose stacks reach no function of the program, as happens
- * in code without unwinding tables. The blame is then decided by the remaining
- * samples. Nothing is removed if the unusable samples have more than the share
- * MOST_LOST of the time. */
+ * in code without unwinding tables. The function to blame is then chosen from
+ * the remaining samples. Nothing is removed if the unusable samples have more
+ * than the share MOST_LOST of the time. */
 static void
 drop_lost_stacks(const struct code_map *map, GArray *clues)
 {

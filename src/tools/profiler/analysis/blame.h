@@ -13,9 +13,10 @@
  * many stack samples show it. Fewer could be chance. */
 #define LEAST_SAMPLES 2
 
-/* An array of struct clue (pieces of time with their call stacks), and the
- * factor by which their times count. A negative factor serves to subtract
- * normal frames from a slow one, which leaves what grew. */
+/* An array of struct clue (pieces of time with their call stacks), and a factor
+ * by which their times are multiplied. A negative factor is used to subtract
+ * the times of normal frames from those of a slow frame, which leaves only the
+ * time that the slow frame took in addition. */
 struct weighted_clues {
    const GArray *clues;
    double factor;
@@ -23,8 +24,9 @@ struct weighted_clues {
 
 /* Selects stack samples. If `in_timed_call` is true, it selects those inside
  * the API calls that the profiler times, such as draws and uploads. Otherwise
- * it selects those outside such calls that have `cause`. If `call` is not NULL,
- * a sample must also be inside the API call of that name. */
+ * it selects the samples outside such calls whose time is attributed to
+ * `cause`, such as the program's code or file I/O. If `call` is not NULL, a
+ * sample must also be inside the API call of that name. */
 struct clue_filter {
    enum cause cause;
    bool in_timed_call;
@@ -41,8 +43,8 @@ struct blame {
    /* The blamed function's share of the examined time, from 0 to 1. */
    double share;
 
-   /* Much of the blamed function's time lies outside the API call `call`, so
-    * the report adds "and other calls" to that call's name. */
+   /* Much of the blamed function's time lies outside `call`, its costliest API
+    * call, so the report adds "and other calls" to that call's name. */
    bool has_other_calls;
    const char *call; /* the function's costliest API call, or NULL */
    /* The index of the library function in which the blamed function spends most
@@ -52,8 +54,9 @@ struct blame {
     * thread, waited for the blamed function, or NONE. */
    int64_t waiting_stack;
 
-   /* If `thread` is only a guess, this text names the threads that were active,
-    * one per line and the likeliest first. Otherwise it is NULL. */
+   /* If `thread` is only a guess at which thread another one waited for, this
+    * text names the threads that were active during the wait, one per line and
+    * the likeliest first. Otherwise it is NULL. */
    const char *candidates;
    unsigned candidate_count;
 };

@@ -7,18 +7,19 @@
 #define SAMPLER_BUSY_PERCENT       80
 #define SAMPLER_BOTTLENECK_PERCENT 15
 
-/* A draw is sampler-bound if repeating it with tiny textures saves more than
- * this share of the time that it spends on pixels. The share is low because
- * look-ups in tiny textures still take time. */
+/* A draw is sampler-bound if repeating it with tiny textures, as --explain
+ * does, saves more than this share of the time that it spends on pixels. The
+ * share is low because look-ups in tiny textures still take time. */
 #define SAMPLER_BOUND_SHARE (1.0 / 3)
 
 /* The vertex or fragment stage is the bottleneck if it has more than this many
  * times the cycles of the other of the two. */
 #define CLEAR_LEAD 1.5
 
-/* A draw with fewer fragments per vertex than the first number is limited by
- * its vertices, and one with at least the second number by its pixels. In
- * between, the counts do not tell. */
+/* A draw with fewer than FEW_FRAGMENTS_A_VERTEX fragments per vertex is taken
+ * to be limited by its vertices. A draw with at least MANY_FRAGMENTS_A_VERTEX
+ * is taken to be limited by its pixels. In between, the counts do not show
+ * which of the two is the limit. */
 #define FEW_FRAGMENTS_A_VERTEX  1
 #define MANY_FRAGMENTS_A_VERTEX 500
 
@@ -32,9 +33,10 @@
 #define MOSTLY_IN_CALL 0.7
 #define HARDLY_IN_CALL 0.3
 
-/* If a software renderer's draw has at most this many fragments, its time after
- * the call is not blamed on them. The renderer's threads may just have waited
- * for a core. */
+/* A software renderer shades pixels on its own threads, after the draw call has
+ * returned. If a draw has at most this many fragments, a long time after the
+ * call is not taken as a sign that its pixels are the bottleneck. The
+ * renderer's threads may just have waited for a CPU core. */
 #define FEW_FRAGMENTS 4096
 
 /* No cache holds a texture of this size, so a shader that reads one may be
@@ -73,8 +75,10 @@ by_counters(const struct profile *profile, const struct row *row)
                                          : BOTTLENECK_UNKNOWN;
 }
 
-/* Estimates the bottleneck from the numbers of vertices and fragments. It
- * cannot tell shading from sampling, and returns BOTTLENECK_PIXEL for both. */
+/* Estimates the bottleneck from the numbers of vertices and fragments. Those
+ * cannot distinguish fragment shading from texture sampling, so it returns
+ * BOTTLENECK_PIXEL for both. `makes_vertices` says that the work may use
+ * tessellation or a geometry shader. */
 static enum bottleneck
 by_counts(const struct profile *profile, const struct row *row,
           bool makes_vertices)
@@ -88,7 +92,7 @@ by_counts(const struct profile *profile, const struct row *row,
       return BOTTLENECK_VERTEX;
 
    /* No counter includes the vertices that tessellation or a geometry shader
-    * creates.
+    * creates, so with such shaders the true number of vertices is unknown.
     */
    const double vertices = makes_vertices ? NAN : given;
    const bool has_few_vertices = vertices <= FEW_VERTICES;
@@ -158,8 +162,8 @@ bottleneck_of(const struct totals *totals, const struct row *row)
 
    /* --explain finds a draw's bottleneck by repeating it with parts of its work
     * removed. Its result overrides the counters, unless they show that memory
-    * bandwidth is the limit. --explain cannot tell that from a limit of the
-    * stage that causes the memory traffic. */
+    * bandwidth is the limit. --explain cannot detect that case: it would blame
+    * the shader stage that causes the memory traffic. */
    enum bottleneck found = by_counters(totals->profile, row);
    const struct tried_draw *tried =
       experiments_find(totals->profile, draw, row);
@@ -167,9 +171,9 @@ bottleneck_of(const struct totals *totals, const struct row *row)
       return by_experiment(&tried->experiment);
 
    /* Without sampler counters, a busy fragment stage may really be waiting for
-    * textures, so the result is BOTTLENECK_PIXEL, which covers both. That
-    * happens on Gen12, which cannot count the samplers together with the
-    * stages' cycles. */
+    * textures, so the result is BOTTLENECK_PIXEL, which covers both. The
+    * sampler counters are missing on Intel's Gen12 GPUs, which cannot measure
+    * them together with the cycles of the shader stages. */
    if (found == BOTTLENECK_FRAGMENT && kind != WORK_PIXELS &&
        isnan(row_value(row, KNOWN_SAMPLERS_BUSY)) &&
        may_be_sampler_bound(totals->profile, row,

@@ -7,8 +7,9 @@
 #include "bottleneck.h"
 #include "statistics.h"
 
-/* The time that measuring one draw adds on a software renderer. The renderer is
- * flushed for each measured draw, and has to wake its threads. */
+/* The time that measuring one draw adds on a software renderer. The profiler
+ * flushes the renderer for each measured draw, and each flush has to wake the
+ * renderer's threads. */
 #define MEASURING_A_SOFTWARE_DRAW_NS 100e3
 
 /* The time of a software renderer's draw call, without shading its vertices. */
@@ -16,19 +17,20 @@
 
 /* A draw with at most these numbers of vertices and fragments gives a software
  * renderer's threads almost no work. If it takes long all the same, those
- * threads were waiting for a core. Its time then counts as the cost of
- * measuring, up to LONGEST_WAIT_FOR_A_CORE_NS. */
+ * threads were waiting for a core. The draw's time then counts as the
+ * profiler's overhead and not as GPU work, up to LONGEST_WAIT_FOR_A_CORE_NS. */
 #define TINY_DRAW_VERTICES         64
 #define TINY_DRAW_FRAGMENTS        256
 #define LONGEST_WAIT_FOR_A_CORE_NS 30e6
 
-/* On a software renderer, a long time of a small draw is taken for a wait for a
- * core, and counts as the cost of measuring, if similar draws were quick. For
- * that, its shader program must already have made MANY_DRAWS in this frame, of
- * which the share MOSTLY_TRIVIAL took almost no time. A small draw has few
- * vertices and at most SMALL_DRAW_FRAGMENTS fragments. If its fragments were
- * not counted, at most TIME_SLICE_NS, one time slice of the scheduler, is
- * discounted. */
+/* On a software renderer, a small draw can take long merely because the
+ * renderer's threads waited for a CPU core. That is assumed if similar draws
+ * were quick, and the draw's time then counts as the profiler's overhead.
+ * Similar draws were quick if the same shader program has already made at least
+ * MANY_DRAWS draws in this frame, and at least the share MOSTLY_TRIVIAL of them
+ * took almost no time. A small draw has at most TINY_DRAW_VERTICES vertices and
+ * SMALL_DRAW_FRAGMENTS fragments. If its fragments were not counted, at most
+ * TIME_SLICE_NS, one time slice of the scheduler, counts as overhead. */
 #define SMALL_DRAW_FRAGMENTS 4096
 #define MANY_DRAWS           20
 #define MOSTLY_TRIVIAL       0.8
@@ -44,22 +46,25 @@
 #define SHORTEST_REFRESH_NS          4e6
 #define SHORTEST_SOFTWARE_REFRESH_NS 13e6
 
-/* The time that a readback is taken to need for copying a byte. Any further
- * time in the call may be a wait for the GPU. The slow rate is used if the
- * measured GPU time may include idle time, and so is weak evidence of such a
- * wait. */
+/* The time that a readback is assumed to need for copying one byte. Any further
+ * time in the readback call may be a wait for the GPU. The slow rate is used if
+ * the measured GPU time may include time in which the GPU was idle. Such a GPU
+ * time is weak evidence of a wait, and the slow rate leaves less of the call's
+ * time to blame on the GPU. */
 #define FAST_READBACK_NS_PER_B 0.25
 #define SLOW_READBACK_NS_PER_B 2.0
 
-/* A software renderer's threads can be kept waiting for a core. That is looked
- * for only in frames with at least this much rendering time, because stack
- * samples are too coarse to show it in less. */
+/* A software renderer's threads can be kept waiting for a CPU core. The stack
+ * samples are searched for such waits only in frames with at least this much
+ * rendering time, because they are too coarse to show the waits in a shorter
+ * time. */
 #define LEAST_STARVED_RENDERING_NS 8e6
 
-/* On a busy machine, any added work also waits for a core. So an unusually slow
- * frame is blamed on its work, and not on that waiting, if the work grew by
- * both DECISIVE_GROWTH_FRAMES normal frame times and DECISIVE_GROWTH_NS.
- * Smaller growth can come from sharing a core's caches with other processes. */
+/* On a busy machine, a frame that does more work also waits longer for a CPU
+ * core. So an unusually slow frame is blamed on its extra work, and not on the
+ * waiting, if the extra work took at least DECISIVE_GROWTH_FRAMES times a
+ * normal frame's time and at least DECISIVE_GROWTH_NS. A smaller increase can
+ * come from sharing a core's caches with other processes. */
 #define DECISIVE_GROWTH_FRAMES 2
 #define DECISIVE_GROWTH_NS     10e6
 
@@ -78,9 +83,8 @@ struct ledger {
    double gpu_ns; /* the frame's GPU time, or NaN if it was not measured */
 
    /* Whether gpu_ns holds only time in which the GPU worked. If not, it is
-    * weaker evidence that the GPU limited the frame. That is so for a timer
-    * query around several calls, which also runs while the GPU waits for the
-    * next call. */
+    * weaker evidence that the GPU limited the frame. For example, a timer query
+    * around several calls also runs while the GPU waits for the next call. */
    bool gpu_time_is_pure;
 };
 
@@ -194,9 +198,10 @@ cause_finder_add_row(struct cause_finder *finder, const struct row *row)
    finder->bottleneck_ns[row->bottleneck] += work_ns;
 }
 
-/* Takes up to `limit_ns` from the frame's time in `activity` that is not yet
- * explained, and returns the time taken, for the caller to assign to a
- * cause. */
+/* `ledger` holds, for each activity of the render thread, the part of the
+ * frame's time that has not yet been attributed to a cause such as the GPU or
+ * vsync. This removes up to `limit_ns` from that time for `activity`. It
+ * returns the amount removed, which the caller can attribute to a cause. */
 static double
 take(struct ledger *ledger, enum spool_activity activity, double limit_ns)
 {
@@ -257,10 +262,11 @@ is_hitch(const struct cause_finder *finder, double net_ns)
                          recent_median(finder, CAUSE_COUNT), net_ns);
 }
 
-/* Counts waits beyond their usual length as compile time. Some drivers compile
- * on a background thread, so that the program pays for the compile in its next
- * wait. A long swap may also be vsync, so the swap counts only in an unusually
- * slow frame. */
+/* Counts the render thread's waits in this frame as compile time, as far as
+ * they are longer than in recent frames. Some drivers compile on a background
+ * thread, so the program does not wait in the compile call, but in the next
+ * call that waits for the driver. A long buffer swap may also be due to vsync,
+ * so the swap is treated this way only in an unusually slow frame. */
 static void
 share_out_waits_for_compiler(const struct cause_finder *finder,
                              struct ledger *ledger, double net_ns)
@@ -284,10 +290,11 @@ share_out_waits_in_draws(const struct cause_finder *finder,
    ledger->cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_GPU, is_known ? work_ns : INFINITY);
 
-   /* Some drivers wait for vsync in the next draw rather than in the swap, so a
-    * draw's wait beyond the GPU's work counts as the swap's. A software
-    * renderer waits in draws only for the flushes that measuring adds, so there
-    * that time is dropped. */
+   /* Some drivers wait for vsync in the next draw rather than in the buffer
+    * swap. So any waiting in draws that the GPU's work does not explain is
+    * added to the swap's time. A software renderer waits in draws only for the
+    * flushes that the profiler adds, so for such a renderer the remaining wait
+    * is dropped. */
    const double rest_ns = take(ledger, SPOOL_IN_GPU, INFINITY);
    if (!finder->profile->first.is_software)
       ledger->time_ns[SPOOL_IN_SWAP] += rest_ns;
@@ -320,8 +327,9 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
    cause_ns[CAUSE_GPU] +=
       take(ledger, SPOOL_IN_READBACK, work_ns - cause_ns[CAUSE_GPU]);
 
-   /* A GPU that is not fully loaded has worked while the thread was busy, so
-    * that part of its work cannot have delayed the swap.
+   /* If the GPU is not fully loaded, it did part of its work while the render
+    * thread was busy (`busy_ns`). That part cannot have delayed the buffer
+    * swap, so it is not used to explain the swap's wait.
     */
    if (!is_software && work_ns < GPU_FILLS_FRAME * net_ns)
       work_ns -= busy_ns;
@@ -344,20 +352,23 @@ share_out_waits(const struct cause_finder *finder, const struct frame *frame,
       give(ledger, SPOOL_IN_SWAP, CAUSE_IDLE);
    else if (!is_software)
       give(ledger, SPOOL_IN_SWAP, CAUSE_DRAW_CALLS);
-   /* A software renderer may do untimed rendering during the swap, so the swap
-    * counts as GPU time. With an API whose work is all timed, that is ruled
-    * out, and the cause is unknown. */
+   /* A software renderer may do rendering during the buffer swap that the
+    * profiler has not timed, so the swap counts as GPU time. With an API that
+    * submits all work in command buffers, all rendering has been timed, so the
+    * cause of the swap's time is unknown. */
    else
       give(ledger, SPOOL_IN_SWAP,
            finder->profile->columns.api->submits_whole_work ? CAUSE_UNKNOWN
                                                             : CAUSE_GPU);
 }
 
-/* For a frame in which the GPU was always busy, this raises the time of
- * CAUSE_GPU to the frame's whole GPU time, taking it from the CPU work that ran
- * meanwhile. Shortening that CPU work would gain nothing, and the driver may
- * have waited for the GPU inside any call. GPU work that overlapped the
- * profiler's overhead or runs on into the next frames counts too. */
+/* Call this for a frame in which the GPU was always busy. It raises the time
+ * blamed on the GPU (CAUSE_GPU) to the frame's whole GPU time, and removes the
+ * added time from the CPU work that ran meanwhile. Shortening that CPU work
+ * would not speed up the frame, and the driver may have waited for the GPU
+ * inside any call. The time is raised in full even if there is too little CPU
+ * work to remove, because GPU work can also overlap the profiler's overhead or
+ * continue into the next frames. */
 static void
 let_gpu_set_the_pace(struct ledger *ledger)
 {
@@ -402,7 +413,7 @@ gpu_fills_frame(const struct cause_finder *finder, double gpu_ns, double net_ns)
 
 /* The profiler times only some API calls, such as draws and uploads. This
  * divides the rest of the frame's time among the causes, according to the stack
- * samples. Without samples, all of it in which the thread ran counts as
+ * samples. Without samples, the part in which the render thread ran counts as
  * CAUSE_PROGRAM. Blocked time that the samples do not explain counts as
  * CAUSE_IO if the kernel reported major page faults, and as CAUSE_IDLE only if
  * the whole process did nothing meanwhile. */
@@ -437,9 +448,10 @@ share_out_untimed(const struct cause_finder *finder, const struct frame *frame,
    cause_ns[CAUSE_UNKNOWN] += blocked_ns - fault_ns - quiet_ns;
 }
 
-/* The GPU may itself spend time on uploads, readbacks and compiles. This moves
- * their share of the frame's CAUSE_GPU time to CAUSE_UPLOAD, CAUSE_READBACK and
- * CAUSE_COMPILE. */
+/* The GPU may itself spend time on uploads, readbacks and compiles. For each of
+ * these three, this works out its share of `gpu_ns`, the frame's GPU time. It
+ * moves that share of the time blamed on the GPU (CAUSE_GPU) to CAUSE_UPLOAD,
+ * CAUSE_READBACK or CAUSE_COMPILE. */
 static void
 share_out_device_work(struct frame *frame, double gpu_ns)
 {
@@ -517,8 +529,9 @@ cause_behind_starvation(const struct cause_finder *finder,
    if (finder->profile->first.is_software &&
        finder->history->clues.thread == NONE)
 
-      /* Without stack samples, a software renderer's longer time does not count
-       * as work, because its own threads may have waited for a core. */
+      /* Without stack samples, an increase in a software renderer's time is not
+       * counted as extra work, because the renderer's own threads may just have
+       * waited for a CPU core. */
       work_ns[CAUSE_GPU] = 0;
 
    const int cause = index_of_largest(work_ns, CAUSE_COUNT, CAUSE_STARVED);
@@ -572,10 +585,12 @@ cause_finder_end_frame(struct cause_finder *finder, struct frame *frame)
    finder->history = history_of(finder, frame->window);
    enter_frame(finder, frame->row.frame);
 
-   /* If the frame's draws or passes were not measured singly, its bottleneck
-    * comes from the whole frame's values. With --every, only some frames have
-    * their draws measured. An unknown bottleneck of the other frames is then
-    * left out, so that it does not outweigh those. */
+   /* If the frame's draws or passes were not measured separately, its
+    * bottleneck comes from the values of the whole frame. With --every N, draws
+    * are measured only in every Nth frame, and the bottleneck of the frames in
+    * between is often unknown. Their GPU time is then left out of
+    * bottleneck_ns, so that "unknown" does not outweigh the results of the
+    * frames whose draws were measured. */
    const enum bottleneck whole =
       finder->has_rows ? BOTTLENECK_UNKNOWN
                        : bottleneck_of(finder->totals, &frame->row);

@@ -31,8 +31,8 @@ struct cause_finder {
    const struct totals *totals;
    const struct evidence *evidence;
 
-   /* The members from here to `candidates` describe the frame whose draws or
-    * passes are being added. */
+   /* The members from here to `candidates` describe the current frame, whose
+    * measured draws or passes are being given to cause_finder_add_row(). */
    int64_t frame;
    bool has_rows;
    uint64_t draw_count;
@@ -51,9 +51,9 @@ void cause_finder_init(struct cause_finder *finder, const struct totals *totals,
 void cause_finder_clear(struct cause_finder *finder);
 
 /* Records the GPU time of a measured draw, pass or whole frame, so that
- * cause_finder_end_frame() can tell whether the GPU held that frame back. `row`
- * must not be a compute queue's command, and row->ids and row->bottleneck must
- * be set. */
+ * cause_finder_end_frame() can tell whether the GPU limited that frame's speed.
+ * `row` must not be a compute queue's command, and row->ids and row->bottleneck
+ * must be set. */
 void cause_finder_add_row(struct cause_finder *finder, const struct row *row);
 
 /* Divides the frame's time among causes such as `compile` or `gpu`. Sets the

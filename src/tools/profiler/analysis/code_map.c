@@ -92,10 +92,10 @@ owner_of_module(const struct driver_code *drivers, const struct module *module)
 }
 
 /* Returns whether the function is code of the program, a library, the driver or
- * the C runtime. `of_module` is the same for its whole executable or library. A
- * system library with debug information counts as the program: whoever
- * installed that information wants to see into the library, which may be a
- * separately packaged game engine. */
+ * the C runtime. `of_module` is the same classification for the whole
+ * executable or library that contains the function. A system library with debug
+ * information counts as the program: whoever installed that information wants
+ * to see into the library, which may be a separately packaged game engine. */
 static enum owner
 owner_of_function(enum owner of_module, const struct function *function)
 {
@@ -158,9 +158,11 @@ code_map_function(const struct code_map *map, int64_t stack)
 }
 
 /* Whether the stack's time is charged to its innermost function, and not to a
- * caller. If the driver has called that function, it must be in the executable,
- * and so be a callback. A library that the driver calls may be a part of the
- * driver whose name is not known. */
+ * caller. Time is never charged to the driver or the C runtime. A function that
+ * the driver has called qualifies only if it is in the executable, which makes
+ * it a callback of the program. A library that the driver calls does not
+ * qualify, because it may be a part of the driver that we do not recognise by
+ * name. */
 static bool
 takes_responsibility(const struct code_map *map,
                      const struct function_facts *functions,

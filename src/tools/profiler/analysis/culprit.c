@@ -10,8 +10,9 @@
  * this share of the GPU's time. */
 #define LEAST_SHARE 0.1
 
-/* If the longest upload, compile or similar call has this share of the time of
- * all such calls in the frame, the others are not mentioned. */
+/* When a frame is blamed on uploads, compiles or the like, the report names the
+ * longest such call. If that call has at least this share of the time of all
+ * such calls in the frame, the other calls are not mentioned. */
 #define MOST_OF_IT 0.8
 
 void
@@ -158,9 +159,11 @@ blame_call(GString *text, const struct frame *frame,
    double all_ns = frame->time_ns[activity];
    uint32_t count = frame->call_counts[activity];
 
-   /* If the GPU spent longer on this activity than the calls did, its longest
-    * command is blamed instead. For a compile, the call that created the shader
-    * program or pipeline is still the more useful one to name.
+   /* If the GPU spent longer on this activity, such as uploads, than the CPU
+    * spent in the API calls, the GPU's longest command is blamed instead of the
+    * longest call. The exception is a compile in which both concern the same
+    * shader program or pipeline: the call that created it is more useful to
+    * name.
     */
    const struct device_work *work = activity < G_N_ELEMENTS(frame->device_work)
                                        ? &frame->device_work[activity]
@@ -317,8 +320,10 @@ blame_query(GString *text, const struct frame *frame,
    if (wait_ns < frame->cause_ns[CAUSE_GPU] / 2)
       return culprit;
 
-   /* A loop that asks whether the result is there yet makes many short calls.
-    * None of them may be the longest, but the stack samples show them.
+   /* A loop that polls for the query's result makes many short calls, so the
+    * frame's longest waiting call may be an unrelated one. If that longest call
+    * explains less than half of the wait, look in the stack samples for the
+    * call that took the most time in total.
     */
    const char *call = longest->call;
    if (count > 1 && longest->time_ns < wait_ns / 2) {
@@ -343,9 +348,10 @@ blame_query(GString *text, const struct frame *frame,
    return culprit;
 }
 
-/* Finds what to blame among the API calls that the profiler has timed, and
- * describes it in `text`. The text stays empty if the frame's cause does not
- * come from such calls. */
+/* Finds what to blame for the frame's time among the API calls that the
+ * profiler has timed, such as uploads, and describes it in `text`. The text
+ * stays empty if frame->cause, the activity that the time is blamed on, does
+ * not come from such calls. */
 static struct culprit
 blame_timed_calls(GString *text, const struct frame *frame,
                   struct recent_clues *clues)

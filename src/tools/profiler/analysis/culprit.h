@@ -15,8 +15,9 @@ struct candidate {
    /* The members from here to `longest` cover this candidate's draws or passes
     * in the current frame. */
    uint64_t row_count;
-   /* How many draws took no longer than the overhead of measuring one. If most
-    * did, a slow one among them is taken for a scheduling delay. */
+   /* How many draws took no longer than the overhead of measuring a draw. If
+    * most were that quick, then on a software renderer a small draw that is
+    * slow is assumed to have waited for a CPU core. */
    uint64_t trivial_count;
    double gpu_ns;
    double work_ns; /* gpu_ns, minus the time that measuring added */
@@ -25,10 +26,11 @@ struct candidate {
     * copied, and must not be read. */
    struct row longest;
 
-   /* What an unusually slow frame is compared with: `usual_ns` is work_ns in
-    * the latest frame of normal length that had this shader program, pass or
-    * set of draws. `usual_serial` is that frame's number among the normal
-    * frames, and shows whether `usual_ns` is out of date. */
+   /* The baseline with which an unusually slow frame is compared. `usual_ns` is
+    * the value of work_ns in the latest frame of normal length that contained
+    * this shader program, pass or set of draws. `usual_serial` is that frame's
+    * number, counting only normal frames. If it differs from the `usual_serial`
+    * in struct candidates, `usual_ns` is out of date. */
    double usual_ns;
    uint64_t usual_serial;
 };
@@ -36,9 +38,11 @@ struct candidate {
 struct candidates {
    GHashTable *by_total;
    GPtrArray *in_frame;
-   /* Counts the frames of normal length whose draws or passes were measured. An
-    * entry of `by_total` with the same `usual_serial` was drawn in the latest
-    * such frame, so its saved time is up to date. */
+   /* Counts the frames of normal length whose draws or passes were measured.
+    * `by_total` has a struct candidate for each shader program, pass or set of
+    * draws. If that struct has the same `usual_serial`, its work occurred in
+    * the latest normal frame, so its `usual_ns` is a valid baseline for a slow
+    * frame. */
    uint64_t usual_serial;
 };
 
@@ -55,9 +59,10 @@ struct candidate *candidates_find(struct candidates *candidates,
 void candidate_add_row(struct candidate *candidate, const struct row *row,
                        double gpu_ns, double work_ns);
 
-/* Resets the GPU times of the shader programs, passes and draws for the next
- * frame. If the frame that ends was of normal length (`is_usual`), they are
- * first saved, so that a later slow frame shows which of them grew. */
+/* Resets the per-frame GPU times of the shader programs, passes and draws,
+ * ready for the next frame. If the frame that ends was of normal length
+ * (`is_usual`), those times are first saved, so that a later slow frame can be
+ * compared with them to find which work grew. */
 void candidates_end_frame(struct candidates *candidates, bool is_usual);
 
 /* Returns the call, shader program or function that is most to blame for the

@@ -10,34 +10,40 @@
  * Such a chain is followed through at most this many threads. */
 #define MOST_THREADS_IN_A_CHAIN 4
 
-/* A thread that is always busy would have run anyway, so it is the last guess
- * for what another thread waits for. A thread counts as always busy if it waits
- * for at most the share MOST_WAITING_OF_BUSY of its life, and lives from
- * BUSY_MARGIN_NS before the other's wait until that long after it. */
+/* When a thread waits, the profiler guesses which other thread it waits for. A
+ * thread that is always busy would have run anyway, so it is considered last. A
+ * thread counts as always busy if it waits for at most the share
+ * MOST_WAITING_OF_BUSY of its lifetime, and exists from BUSY_MARGIN_NS before
+ * the wait in question until BUSY_MARGIN_NS after it. */
 #define MOST_WAITING_OF_BUSY 0.005
 #define BUSY_MARGIN_NS       10e6
 
-/* In deciding whether a thread is always busy, waits of unknown kind are
- * ignored up to this share of its life. Time that the scheduler's statistics do
- * not account for is recorded as such a wait, although an interrupt or a
- * hypervisor may have taken it. */
+/* A thread that hardly ever waits counts as always busy, which makes it an
+ * unlikely reason for another thread's wait. In that test, waits of unknown
+ * kind are ignored up to this share of the thread's lifetime. They may not be
+ * real waits: time that the scheduler's statistics do not account for is
+ * recorded as such a wait, although an interrupt or a hypervisor may have taken
+ * it. */
 #define MOST_UNSEEN_WAITING 0.02
 
-/* A thread that paces itself by sleeping, as an audio mixer does, still counts
- * as always busy if it waits for at most this share of its life. */
+/* A thread that is always busy is an unlikely reason for another thread's wait.
+ * A thread that paces itself by sleeping, as an audio mixer does, still counts
+ * as always busy if it waits for at most this share of its lifetime. */
 #define MOST_SLEEPING_OF_BUSY 0.5
 
 /* The work of other threads is taken as the reason for a thread's wait if they
  * were active for at least this share of the wait. */
 #define LEAST_EXPLAINED 0.5
 
-/* If other threads were active for this share of a thread's wait, the whole
- * wait is blamed on their work. A wait that would also end by itself, as a
- * sleep does, is not blamed on them at all below this share. */
+/* If other threads were active for at least this share of a thread's wait, the
+ * whole wait is blamed on their work. With less activity, only a part of the
+ * wait is blamed on them, or no part at all if the wait would also have ended
+ * by itself, as a sleep does. */
 #define MOSTLY 0.8
 
-/* A wait is divided among the threads that worked during it. One that went on
- * working after the wait is less likely to be its reason, so its time is
+/* When it is unknown which thread a wait was for, the wait's time is divided
+ * among the threads that worked during it. A thread that did not finish its
+ * work just as the wait ended is less likely to be the reason, so its part is
  * multiplied by this weight. */
 #define WEIGHT_OF_UNFITTING 0.3
 
@@ -46,9 +52,10 @@
  * samples. */
 #define LEAST_WAIT_IN_CALL_NS 4e6
 
-/* Time in a frame limiter that spins normally counts as idle. It counts as the
- * program's work in an unusually slow frame that takes more than this many
- * times the limiter's usual frame time. */
+/* A frame limiter may pass the rest of a frame in a busy loop. That time
+ * normally counts as idle. It counts as the program's work in an unusually slow
+ * frame that takes more than this many times the frame time that the limiter
+ * usually keeps. */
 #define MOST_LIMITED_PERIODS 1.25
 
 struct thread_life {
@@ -100,8 +107,9 @@ struct reading {
    const struct evidence *evidence;
    const struct question *question;
    GArray *clues;
-   /* How many waits were followed from the examined thread to reach the one
-    * being read. It is 0 for the examined thread itself. */
+   /* The examined thread may wait for a second thread, that one for a third,
+    * and so on. This is the position in that chain of the thread whose samples
+    * are being read. It is 0 for the examined thread itself. */
    unsigned depth;
    int64_t waiting_stack;
 };
@@ -190,9 +198,10 @@ cause_of_wait(const struct stack_facts *facts, const struct sample *sample)
    }
 }
 
-/* Records another thread's stack sample as work that the examined thread may
- * have waited for. Samples of waits, of polling loops and of the driver's own
- * threads are skipped, because the program's code cannot be waiting for
+/* One thread is waiting, and `sample` is a stack sample of another thread from
+ * the same time. This adds the sample to reading->clues as work that may be the
+ * reason for the wait. Samples of waits, of polling loops and of the driver's
+ * own threads are skipped, because the program's code cannot be waiting for
  * those. */
 static void
 add_activity(const struct sample *sample, void *data)
@@ -227,9 +236,10 @@ static bool
 is_always_busy(const struct evidence *evidence, const struct thread_life *life,
                const struct sample *wait)
 {
-   /* A thread that ends soon after the wait may have finished a job for the
-    * waiting thread. That does not hold if the waiting thread ends then too, as
-    * at the program's exit. */
+   /* A thread that exits soon after the wait may have finished a job for the
+    * waiting thread, so it counts as always busy only if it lives until
+    * least_end_ns. That limit is lowered if the waiting thread itself exits at
+    * about that time, as at the program's end, when an exit shows nothing. */
    const double least_end_ns =
       fmin(wait->start_ns + wait->duration_ns + BUSY_MARGIN_NS,
            evidence->threads[wait->thread].to_ns - BUSY_MARGIN_NS);
@@ -245,11 +255,12 @@ is_always_busy(const struct evidence *evidence, const struct thread_life *life,
           life->to_ns > least_end_ns;
 }
 
-/* The entries of `clues` from the index `first` on are other threads' time
- * during a wait. This scales them so that they add up to `wait_ns`, the wait's
- * length. Threads that compete for the cores all lack one for a part of the
- * time. So CAUSE_STARVED, the waiting for a core, keeps only the time that
- * their work does not fill. */
+/* The entries of `clues` from the index `first` on are pieces of other threads'
+ * time during one thread's wait. This scales them so that they add up to
+ * `wait_ns`, the wait's length. When threads compete for the CPU cores, each
+ * spends some time waiting for a core (CAUSE_STARVED), even while others make
+ * progress. So that time is first reduced to the part of `wait_ns` that the
+ * threads' work does not fill. */
 static void
 scale_to_wait(GArray *clues, unsigned first, double wait_ns)
 {
@@ -297,12 +308,12 @@ favour_finishing_threads(const struct reading *reading, unsigned first,
       clue_at(clues, i)->ns *= whole_ns / weighted_ns;
 }
 
-/* Explains a wait by adding other threads' work during it to reading->clues. If
- * `are_always_busy` is true, only threads that work throughout the run are
- * considered, and otherwise only the rest. Adds nothing and returns false if
- * they were active for less than `least_share` of the wait. An always busy
- * thread that sleeps during the wait is just going about its usual work, and is
- * left out. */
+/* Explains one thread's wait by adding the other threads' work during it to
+ * reading->clues. If `are_always_busy` is true, only threads that work
+ * throughout the run are considered, and if it is false, only the other
+ * threads. Adds nothing and returns false if the considered threads were active
+ * for less than `least_share` of the wait. An always busy thread that sleeps
+ * during the wait is following its own schedule, and is left out. */
 static bool
 guess_at_wait(const struct reading *reading, const struct sample *wait,
               bool are_always_busy, double least_share)
@@ -341,12 +352,14 @@ guess_at_wait(const struct reading *reading, const struct sample *wait,
    return true;
 }
 
-/* Guesses which threads' work a wait was for, since the kernel does not say who
- * will signal a condition variable. Threads that work during the wait and rest
- * at other times are tried first, because one that is always busy would have
- * run anyway. `unexplained` is the cause that the wait gets if no thread fits.
- * If that is a known one, a thread must fit more closely. Returns false if none
- * does. */
+/* Guesses which threads' work a wait was for, and adds that work to
+ * reading->clues. A guess is needed because the kernel does not say who will
+ * signal a condition variable. Threads that work during the wait and rest at
+ * other times are tried first, because a thread that is always busy would have
+ * run anyway. `unexplained` is what the wait is blamed on if no thread matches.
+ * If that is not CAUSE_UNKNOWN, the wait already has a plausible reason, so
+ * other threads must have worked for a larger share of it. Returns false if no
+ * thread matches. */
 static bool
 guess_who_is_waited_for(const struct reading *reading,
                         const struct sample *wait, enum cause unexplained)
@@ -355,9 +368,10 @@ guess_who_is_waited_for(const struct reading *reading,
       return guess_at_wait(reading, wait, false, LEAST_EXPLAINED) ||
              guess_at_wait(reading, wait, true, LEAST_EXPLAINED);
 
-   /* In normal frames, a plain sleep is a frame limiter even while other
-    * threads work. In an unusually slow frame, it may be a loop that checks
-    * whether a worker is done. */
+   /* In a frame of normal length, a plain sleep is taken for a frame limiter
+    * even while other threads work, so no guess is made. In an unusually slow
+    * frame, the sleep may be part of a loop that checks whether a worker is
+    * done. */
    return (wait->wait != WAIT_SLEEP || reading->question->is_hitch) &&
           guess_at_wait(reading, wait, false, MOSTLY);
 }
@@ -393,8 +407,10 @@ add_wait(const struct reading *reading, const struct sample *wait)
       g_array_append_val(reading->clues, clue);
 }
 
-/* Replaces a sample of a polling loop by the other threads' work that the loop
- * waits for. Returns false if no such work is found. */
+/* `spin` is a stack sample of a loop that polls for another thread's result.
+ * This adds the other threads' work during that sample to reading->clues, so
+ * that the time is blamed on that work and not on the loop. Returns false if no
+ * such work is found. */
 static bool
 add_awaited_work(const struct reading *reading, const struct sample *spin)
 {
@@ -439,12 +455,13 @@ add_sample(const struct sample *sample, void *data)
    g_array_append_val(reading->clues, clue);
 }
 
-/* Replaces the thread's waits for a CPU core by the reason for them, in the
- * entries of reading->clues from the index `first` on. The waits themselves are
- * removed. The part that other processes caused, question->starved_ns, is
- * reported separately. During the rest, the program's own other threads had the
- * cores. If that rest is longer than this thread ran, their work is added in
- * its place. */
+/* The entries of reading->clues from the index `first` on are pieces of one
+ * thread's time. This removes those in which the thread waited for a CPU core.
+ * Other processes caused question->starved_ns of that waiting, which is
+ * reported separately. During the remainder, the program's own other threads
+ * occupied the cores. If that remainder is longer than the time for which this
+ * thread ran, the work of those threads is added to reading->clues in its
+ * place. */
 static void
 replace_starvation(const struct reading *reading, unsigned first)
 {

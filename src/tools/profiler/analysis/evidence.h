@@ -13,7 +13,9 @@
 
 #include "code_map.h"
 
-/* Which part of a thread's measured time a stack sample helps to explain. */
+/* The profiler measures how long a thread runs and how long it is blocked
+ * between API calls, and stack samples show what that time was spent on. This
+ * says which part of the thread's time a stack sample belongs to. */
 enum clue_scope {
    WHILE_RUNNING,
    WHILE_BLOCKED,
@@ -31,11 +33,14 @@ struct clue {
    double ns;
    double count; /* the number of stack samples behind `ns` */
 
-   /* If the examined thread was waiting for `thread`, this is the index of the
-    * call stack at which it waited. Otherwise it is NONE. */
+   /* A clue is a piece of the time of some thread that is being examined,
+    * usually the render thread. If the examined thread was waiting for
+    * `thread`, this is the index of the call stack at which it waited.
+    * Otherwise it is NONE. */
    int64_t waiting_stack;
-   /* It is only a guess that the examined thread was waiting for `thread`. The
-    * report then says "probably", and lists the other possible threads. */
+   /* The thread whose time is being explained was waiting, and it is only a
+    * guess that it waited for `thread`. The report then says "probably", and
+    * lists the other possible threads. */
    bool is_guess;
 };
 
@@ -62,12 +67,14 @@ struct question {
    bool is_hitch;
 
    /* How long other processes kept the thread from running, or NaN if that was
-    * not measured. If it is given, the results leave that time out. */
+    * not measured. If it is given, evidence_collect() leaves that time out of
+    * its results. */
    double starved_ns;
 
    /* How long the thread was measured to be blocked on anything but the GPU, or
-    * 0 if that is unknown. If the samples between API calls explain too little
-    * of it, those inside the calls are searched too. */
+    * 0 if that is unknown. If the stack samples taken between API calls explain
+    * too little of that time, evidence_collect() also searches those taken
+    * inside the calls. */
    double blocked_ns;
 };
 

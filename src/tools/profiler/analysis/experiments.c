@@ -41,8 +41,9 @@ experiments_find(const struct profile *profile, const struct total *draw,
    if (!draw || !draw->tried)
       return NULL;
 
-   /* Without a time or a count of fragments, nothing shows that this draw did
-    * the same work as one that --explain repeated. */
+   /* Without a GPU time or a count of fragments, nothing shows that this draw
+    * did the same work as a draw that --explain repeated to find its
+    * bottleneck, so none of those results is used. */
    const struct draw_size size = size_of(row);
    return isnan(size.time_ns) && isnan(size.fragments)
              ? NULL

@@ -14,7 +14,7 @@
 struct tried_draw {
    struct experiment experiment;
    struct draw_size size;
-   double cost; /* the summed cost of the draws that the result applies to */
+   double cost; /* the summed cost of the draws that resemble the timed draw */
 };
 
 /* Stores row->experiment, which must not be NULL, in `draw`, the sum of all
@@ -30,7 +30,8 @@ struct tried_draw *experiments_find(const struct profile *profile,
                                     const struct total *draw,
                                     const struct row *row);
 
-/* `draw` sums similar draws, of which --explain may have examined several. This
- * sets draw->experiment to the result that applies to the largest part of their
+/* `draw` sums the cost of similar draws. --explain, which finds a draw's
+ * bottleneck by repeating it, may have examined several of them. This sets
+ * draw->experiment to the result that applies to the largest part of the summed
  * cost. Call it after all draws have been added. */
 void experiments_finish(struct total *draw);

@@ -27,8 +27,9 @@ struct function_sum {
    double thread_ns;      /* the function's time on `thread` */
    double most_thread_ns; /* the function's longest time on any one thread */
    /* One more than the index of the last call stack whose time was added to
-    * total.inclusive_ns, or 0 if there is none yet. It keeps a recursive
-    * function from getting one stack's time twice. */
+    * total.inclusive_ns, or 0 if there is none yet. A recursive function
+    * appears in a stack several times, and this keeps the stack's time from
+    * being added more than once. */
    int64_t included_stack;
 };
 
@@ -121,10 +122,10 @@ function_totals_in(const struct profile *profile, const struct code_map *map,
                            g_new0(struct thread_sum, stacks->threads->len)};
    stacks_read(stacks, NONE, period.from_ns, period.to_ns, add_sample, &adding);
 
-   /* Add the CPU time in unnamed code to the whole of which each function gets
-    * a share, or those shares would be too high. A thread that never ran the
-    * program's code is left out, because it is most likely a software
-    * renderer's. */
+   /* Each function's share is its time divided by whole_ns. Add to whole_ns the
+    * CPU time in code for which no function can be named, or the shares would
+    * be too high. A thread that never ran the program's code is left out,
+    * because it most likely belongs to a software renderer. */
    for (unsigned i = 0; i < stacks->threads->len; i++) {
       if (adding.threads[i].runs_program)
          adding.whole_ns += adding.threads[i].unnamed_ns;
@@ -179,8 +180,9 @@ function_totals(const struct profile *profile, struct frame_range range)
       profile->read(profile, false,
                     &(struct visitor){NULL, add_frame_in_range, &search});
 
-   /* For a program without frames, all samples from its first work on are used.
-    * That work is at the time 0. */
+   /* For a program without frames, all stack samples from its first measured
+    * work on are used. The profile's times count from that work, so the period
+    * starts at 0. */
    if (!search.period.frame_count && range_holds(range, 0))
       search.period = (struct period){0, INFINITY};
 

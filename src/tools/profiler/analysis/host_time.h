@@ -23,9 +23,10 @@ struct host_time {
 bool host_time_init(struct host_time *host, const struct evidence *evidence,
                     int64_t thread_id);
 
-/* Adds the stack samples of the thread that enqueues commands, from an interval
- * in which no command was pending. The caller passes such an interval once for
- * each device, so time that has been added before is skipped. */
+/* Adds to host->clues the stack samples of the thread that enqueues commands,
+ * from an interval in which no command was pending. The caller passes the same
+ * interval once for each compute device, so time that has been added before is
+ * skipped. */
 void host_time_add(struct host_time *host, double from_ns, double to_ns);
 
 /* Returns the function in which the thread spent most of the intervals given to

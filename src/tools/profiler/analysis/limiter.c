@@ -4,30 +4,32 @@
 
 #include "functions.h"
 
-/* Two consecutive frames can be the work of a frame limiter only if their times
- * differ by at most this share. */
+/* Two consecutive frames are taken as evidence of a frame limiter only if their
+ * times differ by at most this fraction of the first frame's time. */
 #define MOST_PACED_CHANGE 0.2
 
 /* Two consecutive frames are evidence that there is no frame limiter if the
  * time in the program's own code changes by less than this share of the change
- * in frame time. Under a limiter, the two change about equally. */
+ * in frame time. Under a limiter that spins, the program's own time includes
+ * the spinning, so it changes about as much as the frame time does. */
 #define MOST_FIXED_CHANGE 0.35
 
 /* Two consecutive frames are evidence that there is no frame limiter if the
  * frame time changes by more than this many times the change of the time in API
- * calls. A limiter absorbs any change in the program's own work, so only the
- * calls that follow it can change the frame time. */
+ * calls. A limiter makes up for any change in the program's own work by waiting
+ * more or less. So under a limiter, only the API calls that come after its wait
+ * can change the frame time. */
 #define MOST_CHANGE_OF_CALLS 2
 
-/* Frame times that differ by a multiple of this can still count as steady,
- * because a frame limiter that counts whole milliseconds may alternate between
- * 16 and 17. */
+/* In looking for a frame limiter, frame times that differ by a multiple of this
+ * can still count as steady, because a limiter that counts whole milliseconds
+ * may alternate between frames of 16 and 17 ms. */
 #define COARSE_CLOCK_NS 1e6
 
-/* Each pair of consecutive frames votes on whether there is a frame limiter.
- * Waiting for a core blurs the times, so a pair has CLEAR_VOTES votes instead
- * of one if both frames waited for less than the share MOST_STARVED_OF_CLEAR of
- * their time. */
+/* Each pair of consecutive frames counts as one vote for or against the
+ * presence of a frame limiter. Waiting for a CPU core makes the frames' times
+ * less reliable. So a pair counts as CLEAR_VOTES votes if both frames waited
+ * for a core for less than the share MOST_STARVED_OF_CLEAR of their time. */
 #define MOST_STARVED_OF_CLEAR 0.01
 #define CLEAR_VOTES           4
 
@@ -35,13 +37,15 @@ struct function_time {
    double running_ns;
    double spinning_ns;
 
-   /* Each pair of consecutive frames votes on whether this function is a frame
-    * limiter. This is the votes for that, minus those against. */
+   /* Each pair of consecutive frames whose times look paced counts as evidence
+    * that this function is a frame limiter, and each other pair counts against
+    * that. This is the weighted count for, minus the count against. */
    int64_t votes;
 
    int64_t voted_frame;
-   /* The summed time of the frames that this function seemed to limit. It gives
-    * the limiter's mean frame time. */
+   /* The summed time and the number of the frames that this function seemed to
+    * pace as a frame limiter. Their quotient is the frame time that the limiter
+    * keeps. */
    double limited_ns;
    double limited_count;
 };

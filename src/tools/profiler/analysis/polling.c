@@ -10,27 +10,29 @@
  * this share of the wait. */
 #define LEAST_WORKING_SHARE 0.8
 
-/* The starts and ends of stack samples can be off by this much, and a shorter
- * pause in a thread's work may not be seen at all. */
+/* The starts and ends of stack samples can be off by this much. A pause in a
+ * thread's work that is shorter than this may not be seen at all. */
 #define BORDER_NS 5e6
 
-/* The most CPU time that a loop is taken to use between two of its sleeps. */
+/* A loop that sleeps many times in a row is treated as one long sleep, provided
+ * that it runs for less than this between two sleeps. */
 #define LONGEST_WAKE_UP_NS 1e6
 
-/* To decide whether a sleeping loop waits for another thread, its sleeps vote.
- * A sleep that ends just as some thread finishes working is one vote for. A
- * sleep that no thread worked through is this many votes against. It weighs
- * more because a thread that works at its own pace matches some sleeps by
- * chance. */
+/* To decide whether a loop that sleeps is polling for another thread's result,
+ * its sleeps are counted for and against. A sleep that ends just as some thread
+ * finishes working counts 1 for. A sleep during which no thread worked
+ * throughout counts this much against. It weighs more because an unrelated
+ * thread matches some sleeps by chance. */
 #define VOTES_AGAINST 1.5
 
 /* A sleeping loop counts as waiting for another thread only if more than this
  * share of its sleeps end just as some thread stops working. */
 #define LEAST_FITTING_SHARE 0.15
 
-/* At most this many sleeps of each call stack, spread evenly over the run, are
- * compared with the other threads' work, because each comparison reads all
- * threads. */
+/* To find out whether a loop that sleeps is polling for another thread, its
+ * sleeps are compared with the other threads' work. Each comparison reads the
+ * samples of all threads, so at most this many sleeps of each call stack are
+ * compared, spread evenly over the run. */
 #define MOST_JUDGED_SLEEPS 128
 
 struct activity {
@@ -145,8 +147,8 @@ add_to_sleep(const struct sample *sample, void *data)
                           sample->wait == WAIT_SLEEP && !facts->is_in_driver;
 
    /* A loop that sleeps many times in a row is treated as one long sleep, so
-    * its brief wake-ups are skipped. So is a short sample without a stack,
-    * which means that the thread woke while its stack was being read. */
+    * its brief wake-ups are skipped. A short sample without a stack is skipped
+    * too. It means that the thread woke while its stack was being read. */
    if (sample->thread == sleep->thread &&
        (sample->state == THREAD_STARVED ||
         (sample->state == THREAD_WAITING && sample->stack == NONE &&
@@ -155,9 +157,9 @@ add_to_sleep(const struct sample *sample, void *data)
          sample->duration_ns < LONGEST_WAKE_UP_NS)))
       return;
 
-   /* The samples come thread by thread. A sleep that is still open when the
-    * thread changes lasted to that thread's end, so it shows nothing and is
-    * dropped. */
+   /* The samples come thread by thread. If a sleep has not ended when the next
+    * thread's samples begin, it lasted until its thread's last sample. Such a
+    * sleep does not show what it waited for, so it is dropped. */
    if (sample->thread != sleep->thread)
       *sleep = (struct sleep){sample->thread, NONE};
    if (!is_asleep || facts->responsible != sleep->stack)

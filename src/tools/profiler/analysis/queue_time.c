@@ -8,14 +8,14 @@
 #define LATE_COMPILE_NS 5e6
 
 /* A kernel that takes less than this counts as overhead, because its time is
- * mostly that of launching it and taking its timestamps. An empty kernel reads
- * 6 us on an NVIDIA H200. */
+ * mostly that of launching it and taking its timestamps. An empty kernel is
+ * measured at 6 us on an NVIDIA H200. */
 #define MIN_WORKING_KERNEL_NS 10e3
 
-/* A value for `kind` in struct span, which otherwise holds an enum
- * queue_activity. Such an entry is no interval, but marks the start of a frame,
- * and has the frame's number in `end_ns`. In other entries, `track` is the
- * queue if the work ran on a device, and NONE if not. */
+/* A struct span normally describes a time interval. Its `kind` is then an enum
+ * queue_activity, and its `track` is the index of the queue if the work ran on
+ * a device, or NONE if not. A span with this special `kind` instead marks the
+ * start of a frame, and has the frame's number in `end_ns`. */
 #define FRAME_MARK QUEUE_ACTIVITY_COUNT
 
 static int
@@ -49,8 +49,9 @@ queue_time_clear(struct queue_time *time)
    g_hash_table_unref(time->shapes);
 }
 
-/* Returns the array of a frame's counts and times, creating it if necessary.
- * Index it through the macro SUM(), as in sums[SUM(SUM_WAITS)]. */
+/* Returns the array of the counts and times of a frame's queued commands,
+ * creating it if necessary. To index it with a value of enum sum, use the macro
+ * SUM(), as in sums[SUM(SUM_WAITS)]. */
 static double *
 sums_of(struct queue_time *time, int64_t frame)
 {
@@ -103,9 +104,10 @@ is_first_with_its_work_groups(struct queue_time *time, const struct row *launch)
 }
 
 /* The command in `row` may depend on a user event, which the program itself
- * signals at row->released_ns. Until then the program holds the command back,
- * and not the runtime. If that moment lies within the given wait, this returns
- * the part after it, and otherwise the whole wait. */
+ * signals at row->released_ns. Any delay before that moment is the program's
+ * doing, and not the runtime's. `start_ns` and `duration_ns` describe a wait or
+ * delay of the command. If the event was signalled during it, this returns the
+ * length of the part after the signal. Otherwise it returns `duration_ns`. */
 static double
 after_release(const struct row *row, double start_ns, double duration_ns)
 {

@@ -12,9 +12,10 @@
 #include "profiler/model/profile.h"
 #include "sorter.h"
 
-/* One frame's counts and times of queued commands. of[i] holds the sum with the
- * index SUM_COMMANDS + i, up to but excluding SUM_COUNT. After those comes each
- * device's busy time in ns. */
+/* One frame's counts and times of queued commands. The first QUEUE_SUM_COUNT
+ * elements of `of` correspond to the entries of enum sum from SUM_COMMANDS on,
+ * so of[i] holds the entry SUM_COMMANDS + i. They are followed by each device's
+ * busy time in ns. */
 struct queue_sums {
    int64_t frame;
    double of[];

@@ -5,22 +5,25 @@
 #include "functions.h"
 #include "statistics.h"
 
-/* A frame with this many stack samples is judged by them alone, without those
- * of the frames before it. */
+/* A frame with at least this many stack samples is explained by those alone.
+ * With fewer, the samples of the frames before it may be used too. */
 #define ENOUGH_OWN_SAMPLES 16
 
-/* The stack samples of recent frames are kept in two halves. A half is full
- * once it has both SAMPLES_IN_HALF samples and FRAMES_IN_HALF frames, or once
- * its array has CLUES_IN_HALF entries. */
+/* The stack samples of recent frames are kept in an older and a newer half.
+ * When the newer half is full, it replaces the older one. It is full once it
+ * has both SAMPLES_IN_HALF samples and FRAMES_IN_HALF frames, or once its array
+ * of struct clue has CLUES_IN_HALF entries. */
 #define SAMPLES_IN_HALF 32
 #define FRAMES_IN_HALF  4
 #define CLUES_IN_HALF   4096
 
 #define SAMPLES_FOR_NEW_BLAME 8
 
-/* A frame's measured running or blocked time is divided according to its stack
- * samples. If those cover less than this share of that time, a proportional
- * part of it is left unexplained. */
+/* The time for which a frame's thread was measured to run or to be blocked is
+ * divided among causes, such as the program's code or file I/O, according to
+ * the stack samples. If the samples cover at least this share of that time, all
+ * of it is divided. If they cover less, only proportionally less is divided,
+ * and the rest is left unexplained. */
 #define LEAST_COVERED 0.4
 
 static struct pool_half
@@ -150,8 +153,9 @@ recent_clues_share_out(const struct recent_clues *recent, enum clue_scope scope,
       pooled_ns[cause] = recent->older.cause_ns[scope][cause] +
                          recent->newer.cause_ns[scope][cause];
 
-   /* In an unusually slow frame, the samples of earlier frames explain only as
-    * much time as those frames took on average. */
+   /* An unusually slow frame did something that the earlier frames did not. So
+    * the samples of earlier frames are used to explain only as much of its time
+    * as they covered in an average earlier frame. */
    const double usual_ns =
       sum_of(pooled_ns, CAUSE_COUNT) / pooled_frames(recent);
    return measured_ns - share_out(pooled_ns,

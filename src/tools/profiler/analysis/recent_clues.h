@@ -33,9 +33,10 @@ struct recent_clues {
       double scope_count[CLUE_SCOPE_COUNT];
    } older, newer;
 
-   /* A cache: the function last blamed from the samples in `older` and `newer`,
-    * and the filter that selected them. The result is reused until a few more
-    * samples have come. */
+   /* A cache of the last result of recent_clues_blame() that came from the
+    * stack samples in `older` and `newer`: the blamed function, and the filter
+    * that selected the samples. The result is reused for the same filter until
+    * a few more samples have been added. */
    struct blame blame;
    struct clue_filter blame_filter;
    double samples_since_blame;

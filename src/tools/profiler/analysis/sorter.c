@@ -29,8 +29,9 @@ fail(void)
                   g_get_tmp_dir(), strerror(errno)));
 }
 
-/* Compares two struct run by the start time of their next interval, which is
- * the double at their very beginning. */
+/* Compares two struct run, which are sorted blocks of time intervals, by the
+ * start time of their next interval. That time, first.start_ns, is at offset 0
+ * of the struct, so the pointers can be read as pointers to doubles. */
 static int
 compare_starts(const void *a, const void *b, void *unused)
 {
@@ -67,8 +68,8 @@ sorter_add(struct sorter *sorter, struct span span)
    g_array_append_val(sorter->latest, span);
 }
 
-/* Loads the block's next interval into run->first. Returns false if there is
- * none left. */
+/* `run` is one sorted block of time intervals in `file`. This loads the block's
+ * next interval into run->first. Returns false if there is none left. */
 static bool
 advance(struct run *run, FILE *file)
 {

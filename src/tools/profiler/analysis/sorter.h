@@ -23,8 +23,9 @@ struct span {
  * with zeros. */
 struct sorter {
    GArray *latest;
-   /* The temporary file to which `latest` is moved, sorted, each time it is
-    * full. It is NULL until then. All blocks in it but the last have the same
+   /* `latest` holds the intervals added most recently. Each time it is full, it
+    * is sorted and appended to this temporary file as one block. The file is
+    * NULL until that first happens. All blocks but the last have the same
     * length. */
    FILE *file;
    size_t count_in_file;

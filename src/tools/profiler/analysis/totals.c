@@ -14,8 +14,8 @@
 
 /* Some programs create new objects without end, so at most `count` shader
  * programs, passes and so on get a sum of their own. All further ones share one
- * sum with the name `rest`. Draws have no such name: further draws are summed
- * by call and shader program. */
+ * sum with the name `rest`. For draws, `rest` is NULL, and the further draws
+ * are instead summed for each combination of API call and shader program. */
 static const struct {
    unsigned count;
    const char *rest;

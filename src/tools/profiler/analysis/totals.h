@@ -50,6 +50,7 @@ total_of(const struct totals *totals, const struct row *row,
 
 void totals_add(struct totals *totals, const struct row *row);
 
-/* Sets the totals' names, ranks, means and shares. Call it after the last
- * totals_add(). */
+/* Completes the summed costs of the shader programs, passes, kernels and so on:
+ * it sets their names, means and shares, and sorts them into totals->ranked.
+ * Call it after the last totals_add(). */
 void totals_finish(struct totals *totals);

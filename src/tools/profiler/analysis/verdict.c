@@ -43,8 +43,9 @@ verdict_add_frame(double sums[SUM_COUNT], const struct frame *frame,
    }
 
    /* If any draw or pass lacks a GPU time, the frame's bottleneck counts as
-    * unknown. That very one may be the costliest, and may explain the frame's
-    * waits. */
+    * unknown. The draw or pass without a time might be the costliest of all,
+    * and might be the reason for the frame's unexplained waits, so those are
+    * added too. */
    if (frame->row.columns->known[KNOWN_GPU_TIME] != NONE &&
        isnan(frame->gpu_ns)) {
       sums[SUM_UNTIMED_FRAMES]++;
@@ -113,9 +114,10 @@ rules_of_frames(const struct profile *profile)
       list_add(rules.notes,
                (struct note){"The program's own time is not judged: in a "
                              "replay it is apitrace's."});
-   /* The note below is not for profiles saved by versions of crocus-perf that
-    * could not sample stacks, since those carry their own advice. They are
-    * recognised by having no start time. */
+   /* The note below, about missing stack samples, is skipped for a profile that
+    * was saved by a version of crocus-perf that could not sample stacks,
+    * because such a file carries its own advice. Those profiles are recognised
+    * by having no start time. */
    else if (profile->stacks.method == SAMPLING_NONE &&
             !isnan(profile->start_ns))
       list_add(

@@ -8,17 +8,19 @@
 #include "profiler/analysis/statistics.h"
 
 /* The accepted probability of a wrong answer. A comparison passes only if every
- * metric passes, so each metric may use this whole rate for passing. It fails
- * if any metric fails, so for failing the metrics share the rate (Bonferroni's
- * correction). */
+ * metric passes, so the test for each metric's passing may use this full
+ * probability. A comparison fails as soon as any one metric fails, so in the
+ * test for failing, the probability is divided by the number of metrics
+ * (Bonferroni's correction). */
 #define ERROR_RATE 0.05
 
-/* These tune the confidence interval that shows a change to be within its limit
- * (passing), and the one that shows it to be beyond (failing). They are the
- * `precision` of confidence_radius(), where a smaller value needs fewer runs
- * for a change that is far from the limit. An unchanged program is only a
- * little below the limit, while a regression is usually far above it. Both
- * values can give an interval from three pairs of runs. */
+/* These tune two confidence intervals: the one that shows a change to be within
+ * its limit (passing), and the one that shows it to be beyond the limit
+ * (failing). They are passed as the `precision` of confidence_radius(), where a
+ * smaller value needs fewer runs for a change that is far from the limit. The
+ * value for failing is smaller because a regression is usually far above the
+ * limit, while an unchanged program is only a little below it. With either
+ * value, three pairs of runs can be enough for an interval. */
 #define PASSING_PRECISION 0.1
 #define FAILING_PRECISION 0.02
 
@@ -28,11 +30,12 @@
  * standard deviation. */
 #define LEAST_EVENT_DEVIATION 0.1
 
-/* A time can fail even if the runs are too few or too noisy for the statistical
- * test. For that, in every pair of runs it must be over GROSS_FACTOR times the
- * largest allowed value, and must make the run GROSS_LOSS_NS longer. A busy
- * machine can double a short time, but it seldom does both. There is no such
- * shortcut to a pass. */
+/* A measured time can fail the comparison even if the runs are too few or too
+ * noisy for the statistical test. For that, in every pair of runs the time
+ * after the change must be over GROSS_FACTOR times the largest allowed value,
+ * and its growth must make the whole run at least GROSS_LOSS_NS longer. A busy
+ * machine can double a short time, but it seldom meets both conditions. A
+ * comparison cannot pass by a similar shortcut. */
 #define GROSS_FACTOR  2
 #define GROSS_LOSS_NS 250e6
 
@@ -161,7 +164,8 @@ answer_of_interval(const struct change *change,
 
 /* Checks a count, which has no noise, against its limit in each pair of runs
  * (one before a change and one after it). The count passes if it is within the
- * limit in every pair, and fails if it is in none. */
+ * limit in every pair, and fails if it exceeds the limit in every pair.
+ * Otherwise the answer is ANSWER_CANNOT_TELL. */
 static enum answer
 answer_of_counts(const struct pair *pairs, unsigned count,
                  const struct criterion *criterion)

@@ -23,22 +23,25 @@ enum {
    AFTER,
 };
 
-/* To judge a noisy value such as a time, `compare` runs each of its two
- * programs at least this many times. Three runs of each can give a confidence
- * interval, but would often miss a slowdown that only some runs have. */
+/* To judge a noisy value such as a time, `compare` runs each of the two
+ * compared programs at least this many times. Three runs of each would be
+ * enough to compute a confidence interval, but would often miss a slowdown that
+ * occurs only in some runs. */
 #define USUAL_LEAST_PAIRS 6
 
 /* The profiler's overhead could hide a slowdown if it is more than this share
- * of the frame time. It is then better to measure whole frames than single
- * draws. */
+ * of the frame time. In that case it is better to measure whole frames, which
+ * has less overhead than measuring each draw. */
 #define NOTABLE_OVERHEAD 0.1
 
-/* The values of one figure, such as the mean frame time, in a run before the
- * change and in a run after it. */
+/* The values of one compared quantity, such as the mean frame time, in a run
+ * before a change to the program (values[BEFORE]) and in a run after it
+ * (values[AFTER]). */
 struct pair {
    double values[2];
-   /* How much longer the run after the change took because this figure grew. A
-    * large loss can fail the figure even if the runs are noisy. */
+   /* How much longer the run after the change took because the compared value
+    * grew. If that is very long, the comparison can fail even though the runs
+    * are too noisy for the statistical test. */
    double lost_ns;
 };
 
@@ -48,15 +51,16 @@ enum noise {
    NOISE_EVENTS, /* a small number of events, which other processes can cause */
 };
 
-/* How the change in one figure, such as the mean frame time, is to be
- * judged. */
+/* The limits by which the change in one compared value, such as the mean frame
+ * time, is judged to pass or to fail. */
 struct criterion {
    enum noise noise;
-   /* The figure fails if it gets worse by more than this. With NaN, only the
-    * confidence interval is computed. */
+   /* The comparison fails if the value gets worse by more than this percentage.
+    * If it is NaN, there is no limit, and only the confidence interval is
+    * computed. */
    double limit_percent;
-   /* The figure may always get worse by this amount, in its own unit, even if
-    * that exceeds limit_percent. */
+   /* The compared value may always get worse by this amount, in its own unit,
+    * even if that exceeds limit_percent. */
    double tolerance;
    bool higher_is_better;
    /* How many noisy values, such as times, the whole comparison judges,
@@ -70,7 +74,8 @@ struct criterion {
 
    /* The share of the value before the change that is the profiler's own
     * overhead. Overhead makes any growth look like a smaller percentage, so the
-    * limit for a pass is lowered by this share. */
+    * growth that is allowed for the comparison to pass is reduced by this
+    * share. */
    double overhead_share;
 };
 
@@ -94,9 +99,10 @@ struct change {
     * are too few pairs of runs. */
    double low, high;
    double allowed;
-   /* A pass needs the value to get worse by at most this. It is less than
-    * `allowed`, the limit for a failure, if the measured values include
-    * overhead of the profiler, which makes a change look smaller. */
+   /* For the comparison to pass, the value may get worse by at most this much.
+    * To fail, it must get worse by more than `allowed`. This limit is lower
+    * than `allowed` if the measured values include the profiler's overhead,
+    * which makes a change look smaller. */
    double allowed_to_pass;
 
    enum answer answer;
@@ -104,8 +110,9 @@ struct change {
     * was so far beyond its limit in every pair of runs that it failed anyway.
     * Reports then say so in place of the confidence interval. */
    bool is_gross;
-   /* About how many pairs of runs would give an answer at the present noise, or
-    * 0 if that is unknown. */
+   /* About how many pairs of runs (one before the change and one after it)
+    * would be needed to decide between pass and fail at the present noise, or 0
+    * if that is unknown. */
    unsigned pairs_needed;
 };
 

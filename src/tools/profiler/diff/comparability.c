@@ -19,10 +19,12 @@ same_command(const struct side *a, const struct side *b)
    return is_same;
 }
 
-/* Reports differences in command, device or --per between the runs. Another
- * device or --per forbids a pass (`doubts`) if times or compiled code are
- * judged. Otherwise it is only a warning (`remarks`), because a count of
- * vertices, say, means the same on any device. */
+/* Reports differences in the command, the device or the option --per between
+ * the runs before and after a change. If times or compiled shaders are judged,
+ * a different device or --per adds a sentence to `doubts`, which keeps the
+ * comparison from passing. Otherwise it adds only a warning to `remarks`,
+ * because a count, such as of vertices, means the same on any device. A
+ * different command is always only a warning. */
 static void
 check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
 {
@@ -106,8 +108,8 @@ check_frames(const struct scene *scene, GPtrArray *doubts)
 /* `symbol` names the summed time of some compute kernels or transfers. If that
  * sum covers fewer commands after the change, this adds a sentence to `doubts`,
  * which keeps the comparison from passing: a program that ends early would seem
- * faster. The number of commands may fall only as far as it varies among the
- * runs before the change. */
+ * faster. A drop in the number of commands is tolerated if it is no larger than
+ * the variation among the runs before the change. */
 static void
 check_launches(const struct scene *scene, const char *symbol, GPtrArray *doubts)
 {

@@ -4,13 +4,15 @@
 
 #include <math.h>
 
-/* For n values with the standard deviation s, whose mean lies d from the true
- * one, the martingale is
+/* The interval comes from a martingale, a statistic that is expected not to
+ * grow as values are added. For n values with the standard deviation s, whose
+ * mean lies d from the true mean, and with c2 = `precision`, it is
  *
  *    sqrt(c2 / (n + c2)) * (1 - n / (n + c2) * d^2 / (s^2 + d^2)) ^ (-n / 2).
  *
- * By Ville's inequality it ever reaches 1 / error_rate with a probability of at
- * most error_rate. This function solves that equation for d / s.
+ * By Ville's inequality, the probability that it ever reaches 1 / error_rate is
+ * at most error_rate. This function sets it equal to 1 / error_rate, and solves
+ * for d / s.
  */
 double
 confidence_radius(unsigned count, double error_rate, double precision)

@@ -23,7 +23,8 @@
  * that stays valid if it is checked after every new value. The radius is in
  * standard deviations of the values (with `count` as the divisor), and is
  * infinite for too few values. `precision` is c squared in Wang and Ramdas
- * (arXiv:2310.03722). Any value that is fixed beforehand is valid. A smaller
- * one decides sooner on effects that are large beside the noise, and later on
- * small ones. */
+ * (arXiv:2310.03722). Any `precision` that is chosen before the values are seen
+ * gives a valid interval. With a smaller one, fewer values are needed to detect
+ * an effect that is large compared with the noise, and more to detect a small
+ * effect. */
 double confidence_radius(unsigned count, double error_rate, double precision);

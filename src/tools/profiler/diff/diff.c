@@ -37,8 +37,9 @@ is_same_file(const char *first, const char *second)
           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-/* Adds the path, unless the list already names the same file. A run that was
- * counted several times would seem to have no noise. */
+/* Adds the path, unless the list already names the same file. If one profile
+ * were counted as several runs, their identical values would make the
+ * measurements look free of noise. */
 static void
 add_path(GPtrArray *paths, char *path)
 {
@@ -123,8 +124,9 @@ command_diff(int argc, char **argv)
 
    int status = ANSWER_CANNOT_TELL;
    if (parse(argc, argv, &options, paths, &range)) {
-      /* The reports are written even if a profile cannot be read, because those
-       * of an earlier job would otherwise show an old answer.
+      /* If a profile cannot be read, the reports are still written, and say
+       * that nothing was compared. Otherwise report files left by an earlier CI
+       * job would go on showing that job's result.
        */
       if (!scenes_read(gate.scenes, paths, range, options.hides_sources,
                        gate.standing_doubts)) {

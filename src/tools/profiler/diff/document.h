@@ -50,8 +50,8 @@ struct chapter {
    GPtrArray *tables;
    GPtrArray *source_changes;
    /* The shader programs, passes, kernels, causes and functions that `tables`
-    * shows, as lists of struct match. They keep the exact numbers, for the JSON
-    * output. */
+    * shows, as lists of struct match. The tables have only rounded texts, so
+    * the JSON output takes the exact numbers from these lists. */
    GPtrArray *changes[PART_KIND_COUNT];
 };
 
@@ -64,8 +64,9 @@ struct document {
    const char *legend;
 };
 
-/* Puts the result of a judged comparison into words. The returned lists belong
- * to gate->pool, and last until the next gate_judge() or gate_clear(). */
+/* Builds the texts and tables that present a comparison's result. gate_judge()
+ * must have been called on `gate`. The returned lists belong to gate->pool, and
+ * last until the next gate_judge() or gate_clear(). */
 struct document document_of(const struct gate *gate);
 
 /* Each of these writes a struct document in one format. The pointer is void so
@@ -75,8 +76,9 @@ void document_to_json(FILE *file, const void *document);
 void document_to_markdown(FILE *file, const void *document);
 void document_to_text(FILE *file, const void *document);
 
-/* Prints the headline and the tables as plain text. It leaves out the reasons
- * and warnings, which the caller prints to standard error. */
+/* Prints a comparison's headline and tables as plain text. It leaves out the
+ * warnings and the reasons why the comparison did not pass, which the caller
+ * prints to standard error. */
 void document_print_tables(FILE *file, const struct document *document);
 
 /* Which of a table's optional columns any of its lines fills. */

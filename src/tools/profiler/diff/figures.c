@@ -7,11 +7,13 @@
 #include "parts.h"
 #include "profiler/analysis/hitch.h"
 
-/* The 99th percentile of the frame times may grow by an eighth of a frame at 60
- * Hz, and the slowest frame by two such frames, even if that exceeds the limit
- * in percent. The slowest frames of a run are the first to suffer from other
- * processes, and a percentage of a short frame is too little for a player to
- * notice. A user who names these values with -c gets the strict limit. */
+/* A comparison always lets the 99th percentile of the frame times grow by
+ * P99_TOLERANCE_NS, an eighth of a frame at 60 Hz, and the slowest frame by
+ * SLOWEST_FRAME_TOLERANCE_NS, two such frames, even if that exceeds the limit
+ * in percent. The slowest frames of a run are the ones most disturbed by other
+ * processes, and a few percent of a short frame are too little for a player to
+ * notice. The exception is a value that the user names with -c, to which only
+ * the limit in percent applies. */
 #define P99_TOLERANCE_NS           2e6
 #define SLOWEST_FRAME_TOLERANCE_NS 33e6
 
@@ -91,9 +93,11 @@ count_hitch(struct tally *tally, const struct frame *frame)
    window->recent_ns[window->frame_count++ % RECENT_FRAMES] = frame->frame_ns;
 }
 
-/* Adds the frame's time to the run, keeping frame 0 apart as the start-up. A
- * frame without a time counts as missing only between timed frames, because the
- * last frame has none if the program ended before its swap. */
+/* Adds the frame's time to the run. The time of frame 0 is stored separately,
+ * because it includes the program's start-up. A frame without a time counts as
+ * a missing measurement only if it lies between frames that have one. At the
+ * end of a run it is normal: the last frame has no time if the program ended
+ * before its buffer swap. */
 static void
 add_frame_time(struct tally *tally, const struct frame *frame)
 {
@@ -226,9 +230,9 @@ falls_when_times_grow(const struct row_sum *sum, unsigned column)
 }
 
 /* Whether the metric measures the program's work, so that by default its growth
- * can fail a comparison. cpu_time and WallTime are left out because the frame
- * time already covers them, and SpanCount because it only says in how many
- * pieces a measurement was taken. */
+ * can fail a comparison. That is true of the metrics that can be added up, with
+ * three exceptions. cpu_time and WallTime are already covered by the frame
+ * time, and SpanCount only says in how many pieces a measurement was taken. */
 static bool
 is_cost(const struct metric *metric)
 {
@@ -266,8 +270,9 @@ add_column_figure(const struct tally *tally, unsigned column)
                     .expression = metric->expression},
          .kind = FIGURE_OF_COLUMN,
          .noise = is_timed ? NOISE_CLOCK : NOISE_NONE,
-         /* A metric that this driver cannot measure is not judged by default,
-          * or its lack of values would keep every comparison from passing. */
+         /* By default, a metric that this driver cannot measure does not count
+          * towards the comparison's result. Otherwise its lack of values would
+          * keep every comparison from passing. */
          .is_cost =
             is_cost(metric) &&
             (!isnan(value) || metric->providers & ~(1u << SPOOL_PROVIDER_NONE)),

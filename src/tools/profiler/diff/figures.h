@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Reduces each run of a profile to a few numbers, which this folder calls its
- * figures. They outlive the profile, so that `compare` can free each run's rows
- * before it starts the next run.
+ * figures. They outlive the profile, so that `compare` can free each run's
+ * measurements before it starts the next run.
  */
 
 #pragma once
@@ -16,8 +16,8 @@
 #define FIGURE_SLOWEST_FRAME "slowest_frame"
 #define FIGURE_HITCHES       "hitches"
 
-/* If a program never swaps, the time from its first work to its last is
- * compared instead of its frame time, under this name. */
+/* If a program never swaps buffers, it has no frame time. The time from its
+ * first work to its last is compared instead, under this name. */
 #define FIGURE_ELAPSED_TIME "elapsed_time"
 
 /* In reports and for the option -c, a compute kernel's total time is named by
@@ -55,8 +55,9 @@ struct figure {
     * growth that costs much time can fail a comparison even if the runs are
     * noisy. */
    double to_lost_ns;
-   /* The share of `value`, from 0 to 1, that the profiler itself has added. It
-    * makes a slowdown look smaller, so the limit for a pass is lowered by it.
+   /* The share of `value`, from 0 to 1, that the profiler itself has added.
+    * That overhead makes a slowdown look smaller, so the growth that is allowed
+    * for a comparison to pass is reduced by this share.
     */
    double overhead_share;
    int64_t missing_frames; /* how many frames lack a value */
@@ -90,8 +91,8 @@ struct run {
    /* A list of struct part: the shader programs for which the driver's compiler
     * gave statistics. */
    GPtrArray *compiled;
-   /* How many shader programs were drawn with, but have no statistics from the
-    * compiler. */
+   /* How many shader programs were used in draws, but have no statistics from
+    * the compiler. */
    unsigned unreported_programs;
 };
 

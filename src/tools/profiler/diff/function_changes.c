@@ -5,7 +5,8 @@
 #include "change.h"
 
 /* A change in a function's time is listed only if it is more than this many
- * times its sampling error. */
+ * times its standard error. The time is estimated from stack samples, so a
+ * smaller change could be chance. */
 #define LEAST_STANDARD_ERRORS 2
 
 struct adding {
@@ -94,8 +95,10 @@ functions_add(struct parts *functions, const struct analysis *analysis)
       stacks_read(stacks, NONE, adding.period.from_ns, adding.period.to_ns,
                   add_sample, &adding);
 
-   /* The variance of a count of samples is at most the count itself, so the
-    * count serves as the estimate of the variance below. */
+   /* A function's time is estimated as its number of stack samples times the
+    * sampling interval. The variance of such a number is at most the number
+    * itself, so the variance of the time is estimated below as the time
+    * multiplied by the interval, scaled to one frame. */
    const double frames = (double)MAX(adding.period.frame_count, 1);
    FOR_EACH(const struct function, function, stacks->functions) {
       for (unsigned waits = 0; waits < 2; waits++) {
@@ -112,10 +115,10 @@ functions_add(struct parts *functions, const struct analysis *analysis)
 }
 
 /* `own` and `other` hold the functions' times in the two compared programs.
- * This copies `own` into `merged`, but combines each file's functions without
- * symbols into one entry, unless `other` has the same build of that file. Such
- * a function is named after its offset, which means nothing in another
- * build. */
+ * This copies `own` into `merged`. A function without a symbol is named after
+ * its offset in its executable or library, and cannot be found by that name in
+ * a different build. So all such functions of one file are combined into one
+ * entry, unless `other` has the same build of that file. */
 static void
 merge_unnamed(struct parts *merged, const struct parts *own,
               const struct parts *other)

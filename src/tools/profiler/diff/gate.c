@@ -45,7 +45,7 @@ gate_derives(const char *name)
 
 /* Whether `name`, as given to an option such as -c, refers to the compared
  * value `figure`. "gpu_time" also refers to the total times of kernels and
- * transfers, which are sums of it. */
+ * transfers, because those are sums of gpu_time. */
 static bool
 is_called(const struct figure *figure, const char *name)
 {
@@ -81,9 +81,10 @@ is_ever_a_cost(const struct scene *scene, const char *symbol)
    return false;
 }
 
-/* Whether the figure has exactly the same values before and after the change.
- * Two measured times never agree to the nanosecond, so the same profile was
- * then given twice, and there is no noise. Counts of events can agree by
+/* Whether the compared value `figure` is exactly the same in the runs before
+ * and after the change. Two measured times never agree to the nanosecond, so if
+ * they do, the user gave the same profile twice, and the caller can treat the
+ * value as free of noise. Counts of events, such as slow frames, can agree by
  * chance, so for them the frame times are compared instead. */
 static bool
 is_one_measurement(const struct scene *scene, const struct figure *figure)
@@ -110,8 +111,10 @@ add_outcome(const struct gate *gate, struct scene *scene,
    if (options->names->len && !is_named)
       return;
 
-   /* By default, some times may exceed the limit by an amount too small to
-    * notice. A time that the user names with -c may not. */
+   /* By default, some times, such as the slowest frame's, may exceed the limit
+    * in percent by a fixed amount that is too small to notice. A time that the
+    * user names with -c gets no such tolerance. A count of events always keeps
+    * its tolerance. */
    const bool has_tolerance = !is_named || figure->noise == NOISE_EVENTS;
    const bool is_judged =
       is_named || is_ever_a_cost(scene, figure->metric.symbol);
@@ -144,9 +147,10 @@ add_outcome(const struct gate *gate, struct scene *scene,
 }
 
 /* Chooses the values to compare, such as the frame time, and adds an entry to
- * scene->outcomes for each. They are those that any run before the change has,
- * or the ones among them that -c names. Without -c, a warning names the values
- * that exist only after the change. */
+ * scene->outcomes for each. The chosen values are those that occur in any run
+ * before the change. If the user gave -c, only the named ones among them are
+ * chosen. Without -c, a warning names the values that exist only after the
+ * change. */
 static void
 choose_figures(struct gate *gate, struct scene *scene)
 {
@@ -245,10 +249,11 @@ read_group(const struct side *side, size_t group, size_t group_count,
                            mean.to_lost_ns / count};
 }
 
-/* Sets the median and the spread that are reported for the runs before the
- * change, and for those after it. They come from the single runs, although the
- * statistical test may have averaged runs in groups to get equally many on both
- * sides. */
+/* Sets, in outcome->change, the median and the spread of the compared value for
+ * the runs before the change, and for those after it. The statistical test may
+ * have averaged runs in groups, to get equally many values before and after.
+ * The reported median and spread are computed from the individual runs
+ * instead. */
 static void
 describe_runs(const struct scene *scene, struct outcome *outcome)
 {
@@ -359,8 +364,9 @@ note_what_was_judged(struct gate *gate, const struct scene *scene)
                    side_name(&scene->sides[BEFORE]));
 }
 
-/* Returns whether a name that the user gave is of a value that can be compared.
- * If the name is unknown, this also adds a sentence to gate->doubts. */
+/* Returns whether a name that the user gave with -c or --higher-is-better
+ * refers to a value that can be compared. If the name is unknown, this also
+ * adds a sentence to gate->doubts, which keeps the comparison from passing. */
 static bool
 check_name(struct gate *gate, const char *name)
 {

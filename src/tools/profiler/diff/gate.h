@@ -31,8 +31,9 @@ struct gate {
    GPtrArray *scenes;
    bool runs_programs; /* the subcommand is `compare`, and not `diff` */
 
-   /* Sentences in which the caller gives reasons why the comparison must not
-    * pass, such as a crash. gate_judge() copies them into `doubts`. */
+   /* Sentences that say why the comparison must not pass, such as a crash. The
+    * code that calls gate_judge() adds them here, and each gate_judge() copies
+    * them into `doubts`, which it rebuilds. */
    GPtrArray *standing_doubts;
 
    /* gate_judge() sets the remaining members. `pool` owns their lists, which
@@ -43,8 +44,8 @@ struct gate {
     * metric that the user named is unknown or has no values. */
    enum answer answer;
    /* Sentences that say why the runs prove nothing, such as a crash or a
-    * missing metric. Any of them keeps a comparison with a limit from
-    * passing. */
+    * missing metric. If --fail-above is given, any such sentence keeps the
+    * comparison from passing. */
    GPtrArray *doubts;
    /* Warnings, as sentences, that do not change the answer. */
    GPtrArray *remarks;
@@ -60,8 +61,8 @@ void gate_clear(struct gate *gate);
  * would settle it. */
 void gate_judge(struct gate *gate, bool is_final);
 
-/* Whether a name given to -c, such as "p99", is of a value that the comparison
- * computes itself, and not of a counter that must be measured. */
+/* Whether a name given to -c, such as "p99", refers to a value that the
+ * comparison computes itself, and not to a counter that must be measured. */
 bool gate_derives(const char *name);
 
 static inline bool

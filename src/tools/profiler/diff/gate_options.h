@@ -10,8 +10,8 @@
 struct gate_options {
    double limit_percent; /* from --fail-above, or NaN without it */
    /* The metrics that the user chose to compare with -c. If there are none, all
-    * metrics are compared, and those that measure the program's work can
-    * fail. */
+    * metrics are compared, but only those that measure the program's work can
+    * make the comparison fail. */
    GPtrArray *names;
    GPtrArray *higher_is_better; /* the metrics that --higher-is-better names */
    GPtrArray *outputs;          /* the paths given to -o */
@@ -33,7 +33,7 @@ extern const struct option_spec gate_option_table[];
 void gate_options_init(struct gate_options *options);
 void gate_options_clear(struct gate_options *options);
 
-/* Whether `key`, a value returned by option parsing, stands for an option that
+/* Whether `key`, a value returned by option parsing, denotes an option that
  * `diff` and `compare` share, and so should be passed to gate_options_take().
  */
 bool gate_options_include(int key);

@@ -39,10 +39,11 @@ key_of(const struct part *part, enum part_kind kind, enum way way)
                                           way == BY_CODE ? "" : part->label)
                             : NULL;
 
-   /* A function, pass or the like that has a name, and found no partner of that
-    * name, is taken to be new or gone. The exception is a shader program that
-    * may have been renamed: one whose first draw looks the same as that of
-    * another unmatched program. */
+   /* The remaining ways of matching are for items without a label. A function,
+    * pass or the like that has a label, and found no counterpart with that
+    * label, is taken to be new or gone. The exception is a shader program,
+    * which may have been relabelled: as a last resort, it is matched with a
+    * program whose first draw looks the same (has the same `place`). */
    if (way == BY_PLACE_DESPITE_LABEL)
       return kind == PART_PROGRAM && part->place[0] ? part->place : NULL;
    if (part->label[0])

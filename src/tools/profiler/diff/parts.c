@@ -76,10 +76,10 @@ count_frame(struct frame *frame, void *data)
          : (number - profile->every_from) % profile->every == 0;
 }
 
-/* Returns the number of frames whose draws were measured singly, which with
- * --every is only some of them. An older profile does not record which frames
- * those are, so in it a frame counts if it has measured draws, or has no draws
- * at all. */
+/* Returns the number of frames in which the individual draws were measured.
+ * With --every N, that is only every Nth frame. An older profile does not
+ * record which frames those are. For such a profile, a frame is counted if it
+ * has measured draws, or has no draws at all. */
 static double
 count_frames_in_totals(const struct analysis *analysis)
 {
@@ -105,9 +105,10 @@ cost_of(const struct total *total, double left_out, double frame_count)
                                : fmax(total->total - left_out, 0) / frame_count;
 }
 
-/* What frame 0 has added to the total cost of each shader program, render pass
- * and so on. The compared times leave that frame out as the start-up, so the
- * costs that explain them must leave it out too. */
+/* The cost that frame 0 has added to the total of each shader program, render
+ * pass and so on. A comparison of frame times leaves out frame 0, because it
+ * includes the program's start-up. These costs are subtracted from the totals,
+ * so that the totals cover the same frames. */
 struct start_up {
    /* The first index says whether the cost is a shader program's, a pass's and
     * so on. The second is the id of that program or pass. */
@@ -139,7 +140,8 @@ copy_sources(const GPtrArray *sources, GPtrArray *pool)
 
 /* Records where the shader program's first draw happens, so that the program
  * can be recognised after a change even if it has no label. A framebuffer's
- * number depends on the order of creation, so it is left out. */
+ * number depends on the order of creation, so only its label is recorded, and
+ * whether it is the default framebuffer. */
 static void
 note_first_use(struct part *program, const struct row *draw)
 {

@@ -26,8 +26,9 @@ struct part {
     * for other parts. */
    int64_t number;
    int64_t context;
-   /* The part's time or other cost, summed over the runs. Each run adds its
-    * mean per frame, or its total if it has no frames. */
+   /* The time or other cost of this shader program, pass, function or the like,
+    * summed over the runs. Each run adds its mean per frame, or its total if it
+    * has no frames. */
    double cost;
 
    /* The members from here to `shaders` are for shader programs. `code_key` is
@@ -53,12 +54,14 @@ struct part {
    struct module module;
    bool waits; /* the cost is time spent waiting, and not running */
    /* A function's `cost` is estimated from stack samples. This is the variance
-    * of that estimate, which tells a real change from chance. */
+    * of that estimate, which is used to distinguish a real change from sampling
+    * noise. */
    double variance;
 };
 
 /* The costs of all shader programs, or of all functions or the like, summed
- * over `run_count` runs of either the baseline or the candidate. */
+ * over `run_count` runs. The runs are either all from before the compared
+ * change, or all from after it. */
 struct parts {
    GPtrArray *items;
    GHashTable *by_identity;
@@ -88,7 +91,7 @@ void parts_add_causes(struct parts *causes, const struct analysis *analysis);
 
 /* Appends a struct part to `compiled` for each shader program for which the
  * driver's compiler gave statistics. parts_add() must already have filled
- * `programs`. Returns how many programs were drawn with but have no
+ * `programs`. Returns how many programs were used in draws but have no
  * statistics. */
 unsigned parts_list_compiled(GPtrArray *compiled, const struct parts *programs,
                              const struct analysis *analysis, GPtrArray *pool);

@@ -70,8 +70,9 @@ present(const struct gate *gate)
          cli_error("%s", reason);
    }
 
-   /* A file that could not be written turns a pass into ANSWER_CANNOT_TELL. It
-    * must not give ANSWER_FAIL, because that exit status means a regression. */
+   /* If an output file could not be written, a comparison that passed exits
+    * with ANSWER_CANNOT_TELL. That error must not give ANSWER_FAIL, because
+    * that exit status means a regression. */
    return is_saved || gate->answer == ANSWER_FAIL ? (int)gate->answer
                                                   : ANSWER_CANNOT_TELL;
 }

@@ -5,8 +5,9 @@
 #include "common/format.h"
 
 /* The result of a comparison should be readable at a glance. So its headline
- * names at most NAMES_IN_HEADLINE metrics, and it lists at most MOST_OF_A_KIND
- * each of failures, faults of the runs, and undecided metrics. */
+ * names at most NAMES_IN_HEADLINE metrics, and the explanation below the
+ * headline has at most MOST_OF_A_KIND sentences of each of three kinds: metrics
+ * that failed, faults of the runs, and metrics that are undecided. */
 #define NAMES_IN_HEADLINE 3
 #define MOST_OF_A_KIND    6
 

@@ -93,9 +93,9 @@ is_paired(const struct scene *scene)
    return scene->sides[AFTER].runs->len > 0;
 }
 
-/* Pairs two recordings of one workload: `scene` has its runs from before a
- * change, and unpaired[index] those from after it. This moves the later runs
- * into `scene`, and removes the entry from `unpaired`. */
+/* `scene` has the runs of a workload from before a change, and unpaired[index]
+ * has the runs of the same workload from after it. This moves the runs from
+ * after the change into `scene`, and removes the entry from `unpaired`. */
 static void
 join(struct scene *scene, GPtrArray *unpaired, unsigned index)
 {

@@ -16,7 +16,7 @@ struct outcome {
    struct figure figure;
    struct criterion criterion;
    struct change change;
-   /* The figure has values both before and after the change. */
+   /* The compared value was measured both before and after the change. */
    bool is_compared;
    bool is_judged;
 };

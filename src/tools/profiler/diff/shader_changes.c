@@ -73,9 +73,10 @@ judge(struct pair pair, double limit_percent)
  * counts only in the totals.
  *
  * The compiler leaves out the wider SIMD variant of a shader that needs too
- * many registers. A variant that exists only before or only after the change
- * stays out of the totals, or else a shader that got heavier would lower them,
- * and one that got lighter would raise them. */
+ * many registers. A variant that exists only before or only after the change is
+ * not added to the totals. Otherwise a shader that got heavier and lost its
+ * wider variant would lower the totals, and a shader that got lighter and
+ * gained one would raise them. */
 static void
 add_shader(struct shader_changes *result, struct shader_change *change,
            const double *limits_percent)
@@ -139,9 +140,11 @@ compare_runs(const struct run *before, const struct run *after,
    return result;
 }
 
-/* Runs of one command can still compile different shaders, so every pair of
- * runs with statistics is compared. The result is that of the first pair that
- * fails, or else of the first pair.
+/* Different runs of the same command can still compile different shaders. So
+ * the runs that have compiler statistics are paired, one from before the change
+ * with one from after it, until each run is in some pair. The result is that of
+ * the first pair in which a statistic exceeds its limit, or of the first pair
+ * if there is no such failure.
  */
 struct shader_changes
 shaders_compare(const struct side sides[2],

@@ -28,9 +28,9 @@ struct shader_change {
     * does not exist. */
    double values[2][STATISTIC_COUNT];
 
-   /* The stage exists both before and after the change, but was compiled at
-    * this SIMD width in only one of the two. Such a shader is left out of the
-    * sums over all shaders. */
+   /* The shader stage exists both before and after the change, but was compiled
+    * at this SIMD width only before it or only after it. Such a shader is left
+    * out of the sums over all shaders. */
    bool is_other_width;
    bool fails[STATISTIC_COUNT];
 };

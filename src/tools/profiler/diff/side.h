@@ -12,8 +12,9 @@ struct side {
    GPtrArray *pool;
    /* The shell command or trace given to `compare`, or NULL for `diff`. */
    const char *name;
-   /* Names for messages: the profiles' paths for `diff`, and "the baseline" or
-    * "the candidate" for `compare`. */
+   /* The names by which messages refer to the origin of these runs: the
+    * profiles' paths for `diff`, and "the baseline" or "the candidate" for
+    * `compare`. */
    GPtrArray *sources;
    GPtrArray *runs;
    struct parts parts[PART_KIND_COUNT];
@@ -25,8 +26,8 @@ struct side {
     * added work. */
    bool is_paced;
    /* The costs of shader programs and functions in `parts` come from extra runs
-    * that measured each draw, and not from those in `runs`. The user is then
-    * warned that they include the cost of that measuring. */
+    * that measured each draw, and not from the runs in `runs`. The user is then
+    * warned that these costs include the overhead of measuring each draw. */
    bool has_runs_for_parts;
 
    /* The members from here to `cost` describe the first profile that was given

@@ -75,8 +75,9 @@ put_list(FILE *file, const GPtrArray *sentences, const char *class)
 }
 
 /* Writes a table cell that shows the change's confidence interval as a bar,
- * with a grey mark at no change and a dashed one at the limit. The marks have
- * the same places in every line. */
+ * with a grey mark at no change and a dashed one at the limit. Each bar is
+ * scaled to its own limit, so that the two marks line up in all lines of the
+ * table. */
 static void
 put_interval_bar(FILE *file, const struct table_line *line)
 {
@@ -139,8 +140,9 @@ put_table(FILE *file, const struct table *table)
 }
 
 /* Returns each frame's median time over all runs before a change, or all runs
- * after it, whichever `side` holds. A delay that another process caused in one
- * run drops out, and the program's own slow frames stay.
+ * after it, whichever `side` holds. The median hides a delay that another
+ * process caused in just one run, but keeps the frames that the program makes
+ * slow in every run.
  */
 static GArray *
 median_frame_times(const struct side *side)

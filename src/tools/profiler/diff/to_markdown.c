@@ -44,8 +44,9 @@ is_markup(const char *text, const char *at)
 }
 
 /* Appends the text so that Markdown shows it literally, since it may come from
- * the program under review. Escaping does not stop GitHub from linking "@name"
- * and "#12", but an invisible word joiner after the sign does. */
+ * the profiled program, which is not trusted. Backslash escapes do not stop
+ * GitHub from turning "@name" and "#12" into links, so an invisible word joiner
+ * (U+2060) is put after the sign. */
 static void
 put_text(GString *out, const char *text)
 {

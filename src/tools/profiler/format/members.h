@@ -112,8 +112,8 @@ json_t *list_write(const struct member *members, const GPtrArray *list);
 void members_read(const json_t *object, const struct member *members,
                   void *into, GPtrArray *pool);
 
-/* A field's value as a string or a number, for output formats that cannot
- * afford to build a JSON tree for each measurement. A struct sizes becomes a
+/* A field's value as a string or a number, for output formats in which building
+ * a JSON tree for each measurement would be too slow. A struct sizes becomes a
  * string like "64x4".
  */
 struct cell {

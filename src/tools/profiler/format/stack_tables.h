@@ -11,8 +11,9 @@
 #include "members.h"
 #include "profiler/model/stacks.h"
 
-/* If a run's output cannot be written, its temporary folder is kept for
- * `report`. The stack samples are then saved in it under this name.
+/* If a run's output cannot be written, its temporary folder is kept, so that
+ * `crocus-perf report` can read the measurements from it later. The stack
+ * samples are then saved in that folder under this name.
  */
 #define STACKS_FILE "stacks.json"
 

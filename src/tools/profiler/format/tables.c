@@ -249,8 +249,9 @@ const struct total_table total_tables[] = {
             {"group_id", AT(row.ids[TOTAL_GROUP])}, {OF_ROW(named_vertices)},
             {OF_ROW(state)},
             /* Both entries write the JSON member "experiment". The first gives
-             * the reason why --explain skipped the draw. The second overwrites
-             * it if the experiment has times.
+             * the reason why --explain, which times a draw again with parts of
+             * its work removed, skipped this draw. The second overwrites it if
+             * the experiment has times.
              */
             {SAME(experiment), .members = left_out_members},
             {SAME(experiment), LEFT_OUT, .members = experiment_members}),

@@ -14,8 +14,8 @@
 #define PROFILE_FORMAT_VERSION 1
 
 /* If a run is killed or cannot write its output, its temporary folder is kept.
- * This file in it says which metrics were measured, so that `report` can read
- * the measurements.
+ * This file in it says which metrics were measured, so that `crocus-perf
+ * report` can read the measurements later.
  */
 #define PLAN_FILE "plan.json"
 
@@ -49,8 +49,9 @@ further_row_members(const struct row *row)
    return row_is_queued(row) ? queue_row_members : context_row_members;
 }
 
-/* A line of a .csv file starts with this many of the fields in row_members.
- * Then come the metrics' values, and later the remaining fields.
+/* A line of a .csv file describes one measurement. It starts with the first
+ * LEADING_MEMBERS fields that row_members lists. The metrics' values come next,
+ * and the other fields come later in the line.
  */
 #define LEADING_MEMBERS 13
 
@@ -67,9 +68,10 @@ extern const struct total_table {
    const char *name;
    const struct member *identity;
 
-   /* The fields, such as the summed cost, that an entry has besides "identity"
-    * in the file's complete list. The summary's lists of the costliest entries
-    * have costliest_members instead.
+   /* An entry, such as one pass, appears in the .json file's complete list with
+    * the fields of "identity" and with these, such as its summed cost. In the
+    * summary's lists of the costliest entries, costliest_members takes the
+    * place of these fields.
     */
    const struct member *in_table;
 } total_tables[TOTAL_TABLE_COUNT];
@@ -87,8 +89,9 @@ extern const struct member function_total_members[];
  */
 json_t *columns_write(json_t *object, const struct columns *columns);
 
-/* Reads which values each measurement has into profile::columns, from the JSON
- * that columns_write() made. Returns false if that is damaged.
+/* Reads the list of metrics that each measurement has values for, and the list
+ * of counts from which ratios are computed, into profile::columns. "object" is
+ * the JSON that columns_write() made. Returns false if it is damaged.
  */
 bool columns_read(struct profile *profile, const json_t *object);
 

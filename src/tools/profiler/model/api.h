@@ -17,20 +17,24 @@
 #include "profile.h"
 
 struct status {
-   /* The number by which the layer's records give this status. A status, such
-    * as "failed", says whether a measurement's values can be trusted.
+   /* A status, such as "failed", says whether a measurement's values can be
+    * trusted. This is the number that encodes the status in the temporary files
+    * that the profiler writes from inside the profiled program.
     */
    uint32_t code;
    const char *name;
    const char *explanation;
 };
 
-/* Turns the records that an API's layer wrote in a format of its own into rows,
- * one for each measured command. The reader first passes every record to
- * survey(), once, which adds the devices, queues and program builds to the
- * profile. Then, each time the rows are needed, it passes every record to
- * decode(). Both functions return false if the record is damaged. Each profiled
- * process writes one file of records, which is called a stream.
+/* The profiler loads a library, called a layer, into the profiled program to
+ * observe an API. A decoder turns the records that such a library wrote in a
+ * format of its own into a struct row for each measured command.
+ *
+ * The caller first passes every record to survey(), once, which adds the
+ * devices, queues and program builds to the profile. Then, each time the
+ * measurements are needed, it passes every record to decode(). Both functions
+ * return false if the record is damaged. Each profiled process writes one file
+ * of records, which is called a stream.
  */
 struct decoder {
    /* The start of the name of each process's file of records. */
@@ -50,14 +54,16 @@ struct decoder {
 };
 
 enum call_class {
-   /* The layer does not time the call; only stack sampling shows its cost. */
+   /* The profiler does not time the call, so only stack sampling shows its
+    * cost.
+    */
    CALL_UNTIMED,
 
-   CALL_TIMED, /* The layer measures how long the call takes. */
+   CALL_TIMED, /* The profiler measures how long the call takes. */
 
    /* The call is timed, and fetches a query's result. A wait for the GPU inside
-    * it is blamed on the call, since the program could have asked a frame
-    * later.
+    * it is blamed on the call and not on the GPU, since the program could have
+    * avoided the wait by asking for the result a frame later.
     */
    CALL_QUERY_RESULT,
 };
@@ -66,8 +72,9 @@ enum call_class {
 struct driver_code {
    bool (*is_driver_module)(const char *name);
 
-   /* Given a function of a driver or layer, returns the name of the API call
-    * that the function implements. Returns NULL if it is not an entry point.
+   /* Given a function in the library "module", which belongs to a driver or to
+    * the profiler, returns the name of the API call that the function
+    * implements. Returns NULL if the function is not an API entry point.
     */
    const char *(*call_of)(const char *module, const char *function);
    enum call_class (*class_of)(const char *call);
@@ -77,8 +84,8 @@ struct api {
    const char *name;
    const struct driver_code *driver_code;
 
-   /* The statuses, such as "failed", that this API's layer can give to a
-    * measurement. The last entry's name is NULL.
+   /* The statuses, such as "failed", that a measurement of this API's work can
+    * have. The last entry's name is NULL.
     */
    const struct status *statuses;
 
@@ -104,7 +111,9 @@ struct api {
     */
    const char *lacks;
 
-   /* Returns the name to show for a value of spool_context::api. */
+   /* Returns the name to show for a context's API. "api" is the code for that
+    * API, or for a variant of it, that was recorded in spool_context::api.
+    */
    const char *(*context_name)(uint32_t api);
 
    const char *const *cause_advice;
@@ -116,8 +125,9 @@ struct api {
     */
    struct code_traits (*traits_of)(const GPtrArray *sources);
 
-   /* The GPU time that timing a draw by itself adds to it on real hardware. The
-    * analysis takes this off, to estimate the draw's true cost.
+   /* The GPU time that is added to a draw, on real hardware, by timing the draw
+    * separately from its neighbours. The analysis subtracts this from the
+    * draw's measured time to estimate its true cost.
     */
    double measuring_ns;
 
@@ -147,11 +157,14 @@ struct api {
                               struct rules *rules);
 
    /* The key under which a saved .json profile stores this API's command
-    * queues. `diff` also starts the names of the queues' figures with it.
+    * queues. `crocus-perf diff` also uses it as the prefix of the names under
+    * which it compares the total times of the kernels and of the transfers.
     */
    const char *member;
 
-   /* The environment variable that makes the API's loader load our layer. */
+   /* The environment variable that makes the API's loader load layer_library,
+    * the profiler's library that observes the API's calls.
+    */
    const char *layer_variable;
 
    const char *layer_library;
@@ -167,9 +180,10 @@ struct api {
    const char *(*advise)(const struct row *launch, const struct device *device);
 };
 
-/* Returns the advice for frames that are slow for this cause. A saved profile
- * keeps the causes that an earlier version of crocus-perf found, so that
- * version's advice, which is saved too, takes precedence.
+/* Returns the advice to show for frames that are slow for this cause. A profile
+ * that was read from a file has the causes that the crocus-perf which wrote the
+ * file found, along with its advice on them. That saved advice takes precedence
+ * over the advice built into this version.
  */
 static inline const char *
 profile_advice(const struct profile *profile, enum cause cause)
@@ -178,8 +192,9 @@ profile_advice(const struct profile *profile, enum cause cause)
              ?: profile->columns.api->cause_advice[cause];
 }
 
-/* Returns the advice for draws that this part of the GPU limits. The advice in
- * a saved profile takes precedence over this version's.
+/* Returns the advice to show for draws whose speed is limited by this part of
+ * the GPU. If the profile was read from a file that contains such advice, that
+ * takes precedence over the advice built into this version of crocus-perf.
  */
 static inline const char *
 profile_bottleneck_advice(const struct profile *profile,
@@ -189,8 +204,10 @@ profile_bottleneck_advice(const struct profile *profile,
              ?: profile->columns.api->bottleneck_advice[bottleneck];
 }
 
-/* Adds the API's metrics and statuses to the profile. Call it for each API that
- * has command queues in the profile. The queues of all APIs are analysed
- * together, and are saved in the .json member of the API that was added first.
+/* Adds to the profile the metrics that are measured for the API's queued
+ * commands, and the explanations of the statuses, such as "failed", that those
+ * measurements can have. Call it for each API that has command queues in the
+ * profile. The queues of all APIs are analysed together, and a .json profile
+ * stores them all under the key (api::member) of the API that was added first.
  */
 void profile_use_queues(struct profile *profile, const struct api *api);

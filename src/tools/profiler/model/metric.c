@@ -120,9 +120,10 @@ metrics_agree(const struct metric *a, const struct metric *b)
    return strcmp(first, second) == 0;
 }
 
-/* Chooses how to average each ratio that cannot be recomputed from an equation.
- * Its values are weighted by the ratio's divisor, which is guessed from its
- * name, because such a mean equals the ratio of the sums.
+/* Chooses a weight for averaging each ratio that cannot be recomputed from an
+ * equation. The weight is the metric that the ratio divides by, because a mean
+ * with those weights equals the ratio of the sums. That divisor is guessed from
+ * the end of the ratio's name, and defaults to gpu_time.
  */
 static void
 choose_weights(const GPtrArray *metrics)

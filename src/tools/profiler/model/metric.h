@@ -29,9 +29,10 @@ struct metric {
 
    bool is_additive;
 
-   /* The metric is a hardware counter that counts only while the hardware is
-    * configured for it, on Intel GPUs with a "metric set" that includes it. So
-    * it cannot be measured together with just any other metric.
+   /* The metric is a hardware counter that counts only while the GPU is
+    * configured for it. On Intel GPUs such a configuration is called a "metric
+    * set", and only one can be active at a time. So the metric can be measured
+    * together with another such counter only if one set includes both.
     */
    bool needs_set;
 
@@ -55,9 +56,10 @@ struct metric {
     */
    unsigned round;
    unsigned slot;
-   /* A bit for each means of measuring (enum spool_provider) that supplied the
-    * metric in some context. The bit of SPOOL_PROVIDER_NONE means that some
-    * context lacked the metric.
+   /* A mask with the bit 1 << p set for each means of measuring p (enum
+    * spool_provider, such as a timer query) that supplied the metric's values
+    * in some context. If the bit for SPOOL_PROVIDER_NONE is set, some context
+    * could not measure the metric.
     */
    uint32_t providers;
 
@@ -91,21 +93,24 @@ struct metric {
     */
    bool is_unwanted;
 
-   /* Some contexts are known to lack the metric. That has a message of its own,
-    * so the general warning about missing values skips the metric.
+   /* Some contexts are known to be unable to measure the metric. The user gets
+    * a specific message about that, so the general warning about missing values
+    * skips the metric.
     */
    bool is_known_gap;
 
    /* If is_product is set, this value is not measured itself, but is a measured
-    * ratio multiplied by a measured weight, such as gpu_time. The sum of these
-    * products later gives the ratio's weighted mean. "slot" is then the ratio's
-    * index among the measured values, and factor_slot the weight's.
+    * ratio multiplied by a measured weight, such as gpu_time. Dividing the sum
+    * of these products by the sum of the weights later gives the ratio's
+    * weighted mean. For a product, "slot" is the ratio's index among the
+    * measured values, and factor_slot is the weight's index.
     */
    bool is_product;
    unsigned factor_slot;
 };
 
-/* The metrics that the analysis refers to in its code, and not just as columns
+/* The metrics to which the analysis gives a special meaning, such as the GPU
+ * time or the number of vertices. It treats all other metrics as plain columns
  * of numbers. Those before SUMMED_COUNT are also added up for each shader
  * program, kernel and so on, in total::sums.
  */
@@ -139,7 +144,8 @@ enum known {
 /* Describes the values of a measurement (row::values): one for each of
  * "metrics", and then one for each of "inputs". An input is a raw count from
  * which a metric such as a ratio is computed. A profile has one struct columns
- * for the work of contexts, and one for the commands of queues.
+ * for the draws, passes and frames of graphics contexts, and one for the
+ * commands of compute queues.
  */
 struct columns {
    /* The API whose rules and advice the analysis uses. */
@@ -151,7 +157,9 @@ struct columns {
    /* For each enum known, the metric's index in "metrics", or NONE. */
    int known[KNOWN_COUNT];
 
-   /* The index in "metrics" of the metric by which work is ranked. */
+   /* The index in "metrics" of the metric, usually gpu_time, that decides which
+    * draws or commands count as the costliest.
+    */
    unsigned cost;
 };
 
@@ -162,9 +170,9 @@ bool metric_is_time(const struct metric *metric);
 
 /* Returns how far the metric's values can be trusted: whether they are exact
  * counts, clock readings, made up by the simulated GPU, or from a driver that
- * we have not checked. is_simulated says whether the program ran on that GPU.
- * Call it after the run, once metric::providers says how the values were
- * obtained.
+ * we have not checked. is_simulated says whether the program ran on the
+ * simulated GPU. Call it after the run, once metric::providers says how the
+ * values were obtained.
  */
 enum origin metric_origin(const struct metric *metric, bool is_simulated);
 
@@ -181,10 +189,10 @@ const char *metrics_join(const GPtrArray *metrics, unsigned most);
 /* Returns the index of the metric with this symbol, or NONE. */
 int metrics_find(const GPtrArray *metrics, const char *symbol);
 
-/* Prepares the columns for the analysis. It looks up the index of each metric
- * in enum known, chooses the metric by which work is ranked, and chooses the
- * weights with which ratios are averaged. Call it once the list of metrics is
- * final.
+/* Prepares a list of metrics for the analysis. It finds the index of each
+ * metric that enum known lists, chooses the metric that decides which work
+ * counts as the costliest, and chooses the weights with which ratios are
+ * averaged. Call it once columns->metrics is final.
  */
 void columns_settle(struct columns *columns, const struct api *api);
 

@@ -58,7 +58,9 @@ list_at(const GPtrArray *list, int64_t index)
 /* Loops over a GPtrArray. The body can also use the item's index, in a variable
  * that is named after the item: "row_index" for "row".
  */
-/* NOLINTBEGIN(bugprone-macro-parentheses): they declare a variable. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): "type" and "item" form a
+ * declaration, so they cannot be parenthesised.
+ */
 #define FOR_EACH(type, item, list)                                             \
    for (unsigned item##_index = 0, item##_goes_on = 1;                         \
         item##_goes_on && item##_index < (list)->len; item##_index++)          \

@@ -60,8 +60,9 @@ struct context {
    const char *device;
    const char *driver;
 
-   /* "system" for the system's driver. For our own build of Mesa it is
-    * "crocus", "iris", or "unknown" if it is neither of these.
+   /* Which driver the context ran on: "system" for the one installed on the
+    * system. For crocus-perf's own build of Mesa it is "crocus" or "iris", or
+    * "unknown" for any other driver of that build.
     */
    const char *driver_used;
 
@@ -70,9 +71,9 @@ struct context {
    int has_module;  /* the driver has crocus-perf's counter code */
    int is_simulated;
 
-   /* queue_family, queue_index and label are set if this is not a real context
-    * but a device's queue, which the layer records as one. Otherwise the
-    * numbers are NONE, and the label is NULL.
+   /* For an API that has device queues instead of contexts, the profiler
+    * records each queue as a context, and sets queue_family, queue_index and
+    * label. For a real context, the two numbers are NONE and the label is NULL.
     */
    int64_t queue_family;
    int64_t queue_index;
@@ -90,8 +91,9 @@ struct shader {
    int64_t program;
    const char *label;
 
-   /* NULL if "message" could not be parsed. simd_width, instructions, spills
-    * and fills are then NONE.
+   /* The shader stage, as parsed from the compiler's "message". It is NULL if
+    * the message could not be parsed, and simd_width, instructions, spills and
+    * fills are then NONE.
     */
    const char *stage;
 
@@ -192,8 +194,8 @@ struct queue_totals {
    GPtrArray *kernels; /* struct total, costliest first */
    GPtrArray *transfers;
 
-   /* The following members are saved to a file only for the first run of
-    * --repeat.
+   /* If --repeat runs the program several times, the remaining members are
+    * saved to a file only for the first run.
     */
    double time_ns[QUEUE_ACTIVITY_COUNT];
    double build_ns;
@@ -211,8 +213,8 @@ struct profile {
    struct spool_options options;
    char **argv;
 
-   /* The name of the driver that crocus-perf chose before the program started.
-    * The user is warned if the program loaded another one.
+   /* The name of the driver that crocus-perf set the program up to use before
+    * starting it. The user is warned if the program loaded a different driver.
     */
    const char *driver_offered;
 
@@ -228,8 +230,9 @@ struct profile {
     */
    GPtrArray *operands;
 
-   /* For each run of --repeat, an array with a struct round for each time that
-    * the run executes the program or trace.
+   /* --repeat measures the program in several runs, and a run may have to
+    * execute the program or trace several times to measure all metrics. This
+    * has an array for each run, with a struct round for each of its executions.
     */
    GPtrArray *runs;
 
@@ -249,12 +252,13 @@ struct profile {
    int64_t run_count;
 
    /* The N of --every N, with which draws are measured only in every Nth frame.
-    * It is NONE for a profile from a file that does not have it.
+    * It is NONE if the profile was read from a file that does not record N.
     */
    int64_t every;
 
    /* With --every N, the draws are measured in this frame and in every Nth one
-    * after it. It is NONE for a profile from a file that does not have it.
+    * after it. It is NONE for a profile that was read from a file that does not
+    * record this frame number.
     */
    int64_t every_from;
 
@@ -302,15 +306,17 @@ struct profile {
     */
    GHashTable *sources;
 
-   /* For a profile that was read from a saved file, the file's lists of passes,
-    * shader programs, debug groups and draws, each with its sums (struct
-    * total). A saved measurement refers to these by index, so that facts such
-    * as its program's hash are stored only once. Otherwise the lists are NULL.
+   /* For a profile that was read from a saved file, these are the file's lists
+    * of passes, shader programs, debug groups and draws, each entry with its
+    * summed cost (struct total). A saved measurement refers to the entries by
+    * index, so that facts such as its program's hash are stored only once. The
+    * lists are NULL if the profile was not read from a saved file.
     */
    GPtrArray *saved_totals[TOTAL_KIND_COUNT];
 
-   /* For each cause of slow frames, the advice that the saved file gives, which
-    * is shown in place of this version's own. It is NULL if there is none.
+   /* For each cause of slow frames, the advice in the file from which the
+    * profile was read. It is shown in place of the advice built into this
+    * version of crocus-perf. An entry is NULL if there is no saved advice.
     */
    const char *saved_advice[CAUSE_COUNT];
 
@@ -327,8 +333,8 @@ struct profile {
    GPtrArray *queues;
    GPtrArray *builds;
 
-   /* A struct queue_totals for each run of --repeat after the first. The single
-    * commands of those runs are not kept.
+   /* A struct queue_totals for each run of --repeat after the first. For those
+    * runs only these sums are kept, and not the individual commands.
     */
    GPtrArray *later_totals;
 
@@ -338,19 +344,21 @@ struct profile {
    /* The time on CLOCK_MONOTONIC from which all other times count. */
    double start_ns;
 
-   /* Reads the measurements (rows) and frames from disk, and passes them to the
-    * visitor. Frames come in rising order, each after its rows, and the queues'
-    * rows come last. If "later" is false, it reads the first run of --repeat.
-    * If it is true, it reads only the frames of the other runs.
+   /* Reads the measurements (struct row) and frames from disk, and passes them
+    * to the visitor. Frames come in rising order, each after the measurements
+    * of its draws or passes. The commands of queues come last. If "later" is
+    * false, it reads the first run of --repeat. If it is true, it reads the
+    * other runs, but only their frames.
     */
    void (*read)(const struct profile *profile, bool later,
                 const struct visitor *visitor);
    struct reader *reader;
 };
 
-/* What profile::read needs to know about the files that it reads. The reader of
- * saved files and the reader of the layers' temporary files each have this as
- * the first member of a larger struct.
+/* The state that profile::read needs about the files from which it reads the
+ * measurements. There are two implementations, one for a saved profile and one
+ * for the temporary files of a run. Each has this struct as the first member of
+ * a larger struct.
  */
 struct reader {
    void (*close)(struct reader *reader);
@@ -369,10 +377,10 @@ struct frame_range {
 void profile_init(struct profile *profile);
 void profile_clear(struct profile *profile);
 
-/* Initialises an empty profile for one more run with the same options and
- * metrics as the profile "plan", so that the run can be analysed by itself. It
- * borrows the plan's metrics and warnings, so it must be cleared before the
- * plan is.
+/* Initialises an empty profile that has the same options and metrics as the
+ * profile "plan", so that one more run of the program can be measured and
+ * analysed separately. The new profile shares the lists of metrics and warnings
+ * with "plan", so it must be cleared before "plan" is.
  */
 void profile_init_from_plan(struct profile *profile,
                             const struct profile *plan);
@@ -383,9 +391,10 @@ void profile_init_from_plan(struct profile *profile,
  */
 void profile_share_sources(struct profile *profile);
 
-/* Starts the next run of --repeat. profile::rounds, which has an entry for each
- * execution of the program in a run, becomes a new array whose entries measure
- * the same metrics as before.
+/* Starts the next run of --repeat. A run may execute the program several times,
+ * each time with different metrics, and profile::rounds has an entry for each
+ * execution. This points profile::rounds to a new array, whose entries measure
+ * the same metrics as in the previous run.
  */
 void profile_add_run(struct profile *profile);
 
@@ -395,8 +404,8 @@ void profile_add_run(struct profile *profile);
 void profile_warn(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);
 
-/* Stores a remark that is not a warning, for the outputs to show, unless it is
- * already stored.
+/* Adds a remark to profile::notes, which the reports show. Unlike a warning, it
+ * is not printed at once. A repeated remark is ignored.
  */
 void profile_note(struct profile *profile, const char *format, ...)
    G_GNUC_PRINTF(2, 3);

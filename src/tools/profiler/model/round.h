@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * A "round" is one execution of the program or trace, with a folder of its own
- * (its spool) for what the layers record. The manual calls it a replay pass.
- * The code avoids that name, because "pass" also means the work on one
- * framebuffer.
+ * A "round" is one execution of the program or trace, with a temporary folder
+ * of its own (its spool), into which the profiler's libraries inside the
+ * program write their measurements. The manual calls a round a replay pass. The
+ * code avoids that name, because "pass" also means the work on one framebuffer.
  */
 
 #pragma once
@@ -21,7 +21,7 @@ struct round {
 
    /* The index of the metric "vertices" in "metrics". If a trace is replayed
     * several times, the vertex counts are compared to check that every replay
-    * drew the same. Otherwise this is NONE.
+    * drew the same. This is NONE if no such check is made.
     */
    int vertices_slot;
 
@@ -42,8 +42,9 @@ struct round {
    unsigned context_count;
 };
 
-/* One parsed record from the files that a layer wrote. Its texts come from the
- * profiled program, and may not be valid UTF-8.
+/* One parsed record from the files that the profiler writes from inside the
+ * profiled program. The strings in "texts" come from the profiled program, and
+ * may not be valid UTF-8.
  */
 struct record {
    enum spool_record_type type;
@@ -73,7 +74,9 @@ struct record {
       const struct spool_texture *textures;
    };
 
-   /* A text that the record lacks is "". */
+   /* The record's strings. If it has fewer than SPOOL_MAX_TEXTS, the remaining
+    * entries are "".
+    */
    const char *texts[SPOOL_MAX_TEXTS];
 
    size_t fixed_B;
@@ -87,7 +90,7 @@ void round_free(void *round);
 const char *round_error_text(const struct round *round);
 
 /* Prepares one execution of the program. It creates a temporary folder for the
- * measurements, and in it the file that tells the layers what to measure. On
- * failure, prints an error and returns false.
+ * measurements, and in it the file that tells the profiler's libraries inside
+ * the program what to measure. On failure, prints an error and returns false.
  */
 bool round_prepare(struct round *round, const struct spool_options *options);

@@ -65,8 +65,8 @@ frame_blank(const struct columns *columns)
 
 /* Ranks a measurement's status: the higher the result, the less its values can
  * be trusted. It goes by the name, because a saved profile does not have the
- * numeric codes. Any status other than the three that are compared here means
- * that values are missing.
+ * numeric codes. Any status other than "exact", "unverified" and "compiled"
+ * means that values are missing.
  */
 static int
 severity(const char *status)

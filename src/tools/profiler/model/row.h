@@ -98,9 +98,10 @@ struct experiment {
    double sampler;
    double fragment;
 
-   /* The same draw can have a very different size in another frame, where this
-    * result may not hold. This is the fraction of the draw's cost over all
-    * frames that comes from the frames in which it resembles the timed one.
+   /* A draw can do much more or less work in other frames than in the frame in
+    * which it was timed, and this result may not hold there. This is the
+    * fraction of the draw's cost over all frames that comes from frames in
+    * which the draw's time and counts resemble those of the timed draw.
     */
    double speaks_for;
 };
@@ -138,9 +139,10 @@ struct row {
    int64_t thread;  /* the kernel's id of the thread that made the call */
    double device_start_ns;
 
-   /* For a queue's command, an index into profile::queues. For work in a
-    * context, the context's number if the context stands for a device's queue,
-    * and otherwise NONE.
+   /* For a queue's command, this is an index into profile::queues. For a draw,
+    * pass or frame it is NONE, unless its context is really a device's queue
+    * that the profiler recorded as a context. In that case it is the number of
+    * that context.
     */
    int64_t queue;
 
@@ -171,9 +173,10 @@ struct row {
    double wait_start_ns;
    int64_t wait_thread;
 
-   /* When the program signalled an event of its own that this command may have
-    * been waiting for, or NaN. The analysis does not count the wait up to then
-    * as the runtime's overhead.
+   /* A command can depend on an event that the program itself signals. This is
+    * the time at which the program signalled an event that this command may
+    * have been waiting for, or NaN if there is none. The analysis does not
+    * count the command's wait up to that time as the runtime's overhead.
     */
    double released_ns;
 
@@ -204,8 +207,8 @@ struct culprit {
    const char *call;
    int64_t program;
 
-   /* The number by which the API knows the shader, if it was not yet linked
-    * into a program.
+   /* If a shader that was not yet linked into a program is to blame, this is
+    * the number by which the API knows that shader. Otherwise it is 0.
     */
    int64_t shader;
 
@@ -226,8 +229,8 @@ struct culprit {
    const char *thread_name;
    const char *callers; /* one caller per line, the innermost first */
 
-   /* If "thread" is only a guess, this lists the threads that it could be, one
-    * per line.
+   /* If it is only a guess that "thread" is to blame, this text lists the
+    * threads that might be, one per line.
     */
    const char *candidates;
 };
@@ -236,9 +239,9 @@ struct culprit {
    ((struct culprit){NULL, "", NONE, 0, "", NAN, NAN, NONE, .line = NONE,      \
                      .thread = NONE})
 
-/* The GPU time that a frame's commands spent on one of these: compiling,
- * uploading or reading back. "longest" describes the longest such command, to
- * name it if the frame is slow.
+/* The GPU time that a frame's commands spent on one kind of work: compiling,
+ * uploading or reading back. "longest" describes the longest of those commands,
+ * so that a report can name it if the frame is slow.
  */
 struct device_work {
    uint32_t count;
@@ -265,8 +268,9 @@ struct frame {
    double readback_B;
 
    /* The members from here to device_work are the evidence from which the
-    * analysis finds the frame's cause and culprit. They are not kept in a saved
-    * profile. culprit::text is not set in them.
+    * analysis finds the activity (frame::cause) and the call or function
+    * (frame::culprit) to blame for the frame's time. They are not kept in a
+    * saved profile. In each struct culprit among them, "text" is not set.
     */
 
    /* quiet_sleep_ns is the time for which the frame's thread slept while no
@@ -334,8 +338,9 @@ row_is_queued(const struct row *row)
    return row->kind != NONE;
 }
 
-/* Returns whether the command could not be timed by itself. It then has no
- * gpu_time, because another measurement in the same frame includes its time.
+/* Returns whether the measured draw or command could not be timed separately.
+ * It then has no gpu_time of its own, because another measurement in the same
+ * frame includes its time.
  */
 static inline bool
 row_is_enclosed(const struct row *row)
@@ -350,7 +355,10 @@ row_value(const struct row *row, enum known metric)
    return column == NONE ? NAN : row->values[column];
 }
 
-/* Returns the more severe of two statuses, for the sum of two measurements. */
+/* A status, such as "exact" or "no result", says how far a measurement can be
+ * trusted. This returns the worse of two statuses, which is the status that the
+ * sum of the two measurements gets.
+ */
 const char *status_of_both(const char *first, const char *second);
 
 /* Counts one more measurement with this status, in a list that has a struct

@@ -84,8 +84,9 @@ row_sum_add(struct row_sum *sum, const double *values)
 }
 
 /* Returns a metric's mean over the measurements that have a value, or the
- * result of its equation if it has one. frame_count matters only for a
- * user-defined counter, whose equation reads means per frame instead of sums.
+ * result of its equation if it has one. frame_count is the number of frames in
+ * the sum. It matters only for a user-defined counter, whose equation divides
+ * the summed counts by it to get means per frame.
  */
 static double
 combine(const struct row_sum *sum, unsigned column, double frame_count)

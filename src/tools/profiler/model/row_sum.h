@@ -31,8 +31,9 @@ void row_sum_clear(struct row_sum *sum);
 void row_sum_reset(struct row_sum *sum);
 void row_sum_add(struct row_sum *sum, const double *values);
 
-/* Writes to "values" what would have been measured if all the added work had
- * been measured at once. A sum is NaN if any measurement lacked that value.
+/* Combines the measurements that were added to "sum", and writes to "values"
+ * what would have been measured if all their work had been measured at once. An
+ * additive value is NaN if any of the measurements lacked it.
  */
 void row_sum_whole(const struct row_sum *sum, double *values);
 

@@ -37,7 +37,7 @@ enum sum {
    SUM_FRAMES,
    SUM_HITCHES,
 
-   /* The number of frames in which some work has no gpu_time. */
+   /* The number of frames in which the GPU time of some work is missing. */
    SUM_UNTIMED_FRAMES,
 
    SUM_MEASURING,
@@ -47,16 +47,19 @@ enum sum {
    /* For each enum cause, the time spent on it, at SUM_CAUSE + cause. */
    SUM_CAUSE,
 
-   /* For each enum cause, the whole time of the frames that are blamed on it.
+   /* For each enum cause, the whole time of the frames that are blamed on it,
+    * at SUM_OF_FRAMES + cause.
     */
    SUM_OF_FRAMES = SUM_CAUSE + CAUSE_COUNT,
 
-   /* For each enum cause, the whole time of the hitches (unusually slow frames)
-    * that are blamed on it.
+   /* For each enum cause, the whole time of the unusually slow frames (hitches)
+    * that are blamed on it, at SUM_OF_HITCHES + cause.
     */
    SUM_OF_HITCHES = SUM_OF_FRAMES + CAUSE_COUNT,
 
-   /* For each enum bottleneck, the GPU time of the draws that it limits. */
+   /* For each part of the GPU (enum bottleneck), the GPU time of the draws that
+    * it limits, at SUM_STAGE + bottleneck.
+    */
    SUM_STAGE = SUM_OF_HITCHES + CAUSE_COUNT,
 
    /* The remaining entries are sums over the commands of queues. */
@@ -65,16 +68,19 @@ enum sum {
    SUM_WAITS,
    SUM_WAIT_TIME,
 
-   /* For each enum queue_activity, the time spent on it. */
+   /* For each enum queue_activity, the time spent on it, at SUM_ACTIVITY +
+    * activity.
+    */
    SUM_ACTIVITY,
 
    SUM_COUNT = SUM_ACTIVITY + QUEUE_ACTIVITY_COUNT,
 };
 
-/* One test in a rule about what limits the program's speed. It is applied to
- * the sums of the judged work (enum sum), and holds if those, each multiplied
- * by its weight, add up to at least "least". A zero-initialised condition
- * therefore always holds.
+/* One test in a rule about what limits the program's speed. It is applied to an
+ * array, indexed by enum sum, of the times and counts summed over the analysed
+ * frames or commands. It holds if those sums, each multiplied by its entry in
+ * "weights", add up to at least "least". A zero-initialised condition therefore
+ * always holds.
  */
 struct condition {
    double least;
@@ -96,9 +102,10 @@ struct finding {
 
 /* A sentence to print with the analysis's conclusion. If "after" is NULL, the
  * sentence is "before". Otherwise it is "before", a number and "after", and is
- * printed only if the number is at least "least". The number is the quotient of
- * two weighted sums, whose weights, by enum sum, are "dividend" and "divisor".
- * A divisor whose weights are all 0 counts as 1.
+ * printed only if the number is at least "least". The number comes from the
+ * times and counts summed over the analysed work (enum sum): their sum weighted
+ * by "dividend" is divided by their sum weighted by "divisor". A divisor whose
+ * weights are all 0 counts as 1.
  */
 struct note {
    const char *before;
@@ -112,8 +119,9 @@ struct note {
 
 struct rules {
    /* The program's time is divided up by what it was spent on, such as kernels
-    * or transfers. Those times are the part_count entries of enum sum from
-    * first_part on. A conclusion can require one of them to be the largest.
+    * or transfers. In an array indexed by enum sum, those times are the
+    * part_count entries that start at first_part. An entry of "findings" can
+    * require one of these times to be the largest.
     */
    unsigned first_part;
    unsigned part_count;
@@ -131,12 +139,15 @@ struct verdict {
    const char *reason;
    GPtrArray *figures; /* sentences with the numbers that support the verdict */
 
-   /* The program's function that is to blame for the time on the CPU. It is set
-    * only in a verdict on command queues.
+   /* The program's function that is to blame for the time spent on the CPU. It
+    * is set only if this verdict, the conclusion on what limits the speed, is
+    * about command queues and not about frames.
     */
    struct culprit culprit;
 
-   /* The remaining members are set only in a verdict on frames. */
+   /* The remaining members are set only if the conclusion is about frames, and
+    * not about command queues.
+    */
    int cause;
 
    /* The part of the GPU that limits the GPU's own work. It is set even if the

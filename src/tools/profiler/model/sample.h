@@ -54,10 +54,10 @@ struct sample {
     */
    int64_t stack;
 
-   /* How many times the sampler caught the thread in this state and stack. More
-    * make the sample more reliable. It is 0 if the thread ran in this stretch
-    * of time without being caught, and "stack" is only a guess: the next stack
-    * that was taken while the thread ran.
+   /* How many times the sampler caught the thread in this state and stack. A
+    * higher count makes the sample more reliable. It is 0 if the thread ran in
+    * this stretch of time without being caught. "stack" is then only a guess:
+    * it is the next stack that was taken while the thread ran.
     */
    int64_t count;
 };

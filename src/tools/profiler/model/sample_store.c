@@ -169,9 +169,10 @@ visit_clipped(struct sample sample, double from_ns, double to_ns,
    if (end_ns <= start_ns)
       return;
 
-   /* Give the clipped sample its share of the number of times that the thread
-    * was observed. Rounding at both ends, instead of rounding the share, makes
-    * the counts of adjacent ranges add up to the original count.
+   /* sample.count is the number of times that the thread was observed. Reduce
+    * it in proportion to the part of the sample that is kept. The count is
+    * rounded at both ends of that part and then subtracted, so that the counts
+    * of adjacent time ranges add up to the original count.
     */
    const double per_ns = (double)sample.count / sample.duration_ns;
    sample.count = llround((end_ns - sample.start_ns) * per_ns) -

@@ -36,8 +36,9 @@ static const char *const patterns[] = {
    "\\b(?:bearer|basic)\\s++\\K[\\w.~+/=-]{8,}+",
    "(?:^|[\\s\"'])(?:-u|--user)[\\s=][^\\s:]*+:\\K" VALUE,
 
-   /* In an argument that starts with NAME=, the whole rest is the value, unless
-    * it looks like a shell command that follows an assignment.
+   /* In an argument that starts with NAME=, the rest of the argument is the
+    * secret, spaces included. This pattern does not apply if the argument looks
+    * like a shell assignment followed by a command.
     */
    "^[-+]?" NAME "=\\K(?!\\S*+\\s++(?:\\w++=|\\S*/|exec\\b)).++",
    "(?:^|[\\s\"',;:=])[-+]?" NAME "=\\K" VALUE,

@@ -94,10 +94,11 @@ struct stacks {
    /* There may be millions of samples, so they are kept in a temporary file. */
    struct sample_store *samples;
 
-   /* Sampling starts before the profile's time 0 is known. Until then, the
-    * samples' times count from this time on CLOCK_MONOTONIC.
-    * stacks_set_origin() shifts them to the profile's time 0, and sets this to
-    * 0.
+   /* The profile's time 0 is the start of the program's first measured work,
+    * which is not yet known when sampling starts. Until it is known, the
+    * samples' times count from zero_ns, a time on CLOCK_MONOTONIC.
+    * stacks_set_origin() then shifts them to count from the profile's time 0,
+    * and sets zero_ns to 0.
     */
    int64_t zero_ns;
 };

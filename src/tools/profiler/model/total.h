@@ -17,10 +17,10 @@ struct total_key {
    const char *text;
 
    /* For a draw, program_id and group_id are the total::id of its shader
-    * program and of its debug group. To bound memory, only so many distinct
-    * keys are allowed. After that, a new key keeps only program_id and, for a
-    * draw, the call's name in "text", so that many measurements are added up
-    * together.
+    * program and of its debug group. To bound memory, the number of distinct
+    * keys is limited. Once the limit is reached, a new key keeps only
+    * program_id and, for a draw, the call's name in "text", so that many
+    * measurements are added up together.
     */
    int64_t program_id;
    int64_t group_id;
@@ -43,9 +43,10 @@ struct total {
    struct total_key key;
    int64_t id;
 
-   /* Only so many passes, shader programs, draws and so on are added up
-    * separately, to bound memory. This is set if the struct instead lumps
-    * together the work that came after that limit was reached.
+   /* To bound memory, only a limited number of passes, shader programs and
+    * debug groups get a struct total of their own. This is set in the one
+    * struct that lumps together all those that came after the limit was
+    * reached.
     */
    bool is_rest;
 
@@ -74,8 +75,9 @@ struct total {
    int64_t whole_frame_count;
    double worst_cost; /* the highest cost in any one frame */
 
-   /* The measurements so far of the frame that is still being read: the sum of
-    * their costs, whether one had no cost, and the costliest one.
+   /* A struct total adds up measurements frame by frame. This is the running
+    * state for the current frame: the sum of its measurements' costs so far,
+    * whether any of them lacked a cost, and the costliest of them.
     */
    struct {
       double cost;
@@ -108,11 +110,11 @@ struct total {
    GPtrArray *tried;
    struct experiment experiment;
 
-   /* These are set only for a kernel. "advice" tells the user what is wrong
-    * with the work sizes of the longest launch that has such a fault.
-    * advised_ns is the time of all such launches, and longest_advised_ns that
-    * of the longest. The advice is dropped if advised_ns is only a small share
-    * of the kernel's time.
+   /* These are set only for a kernel. A launch of it may be set up badly, for
+    * example with unsuitable work sizes. advised_ns is the time of all such
+    * launches, and longest_advised_ns is the time of the longest of them.
+    * "advice" tells the user what is wrong with that longest launch. It is
+    * reset to NULL if advised_ns is only a small share of the kernel's time.
     */
    const char *advice;
    double advised_ns;
@@ -140,7 +142,7 @@ struct function_total {
 
    /* The time in which this was the innermost of the program's own functions on
     * the stack, so time in libraries is included. Draws, uploads and the other
-    * API calls that the layer times are left out, because they are listed
+    * API calls that the profiler times are left out, because they are listed
     * separately.
     */
    double time_ns;

@@ -17,7 +17,7 @@ struct code {
 struct code_object {
    uint64_t key;
 
-   /* NULL until one of its shaders is recorded */
+   /* The pipeline's API, or NULL until one of its shaders has been recorded. */
    const struct api *api;
    GArray *codes;
    double cost;
@@ -27,8 +27,9 @@ struct binaries {
    struct profile *profile;
    GHashTable *objects; /* struct code_object, by its key */
 
-   /* Which of a recorded measurement's values, usually gpu_time, is added up to
-    * find the costliest pipelines. It is NONE if the records lack that value.
+   /* The index, among a recorded measurement's values, of the value that is
+    * added up to find the costliest pipelines, usually gpu_time. It is NONE if
+    * the records lack that value.
     */
    int cost_slot;
 };

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Converts the binary shaders that a layer saved during the run into text for
- * profile::sources. Disassembling all shaders of a large game would take
- * gigabytes, so the costliest pipelines are converted first, until a size limit
- * is reached.
+/* Converts the binary shaders that the profiler saved from inside the program
+ * during the run into text for profile::sources. Disassembling all shaders of a
+ * large game would take gigabytes, so the costliest pipelines are converted
+ * first, until a size limit is reached.
  */
 
 #pragma once

@@ -28,10 +28,11 @@ struct context_queues {
    GHashTable *devices;
 };
 
-/* Some layers record each device queue as if it were a context, to be analysed
- * frame by frame. Returns whether this API's queues are to be shown as lists of
- * commands instead, because the program ended no frame. That needs a
- * measurement of each command, and so --per draw.
+/* For some graphics APIs, the profiler records each device queue as if it were
+ * a context, to be analysed frame by frame. Returns whether this API's queues
+ * are to be shown as lists of commands instead, because the program ended no
+ * frame. Such a list needs a measurement of each command, so it is possible
+ * only with --per draw.
  */
 bool
 context_is_shown_as_queue(const struct round *round, const struct api *api)
@@ -96,7 +97,8 @@ build_key(const struct queue *queue, uint32_t program)
 
 /* Returns the number of the device, and adds it to the profile if it is new.
  * The caller has set the strings in "device". Its work group and memory sizes
- * are taken from "head", the layer's record of a queue on that device.
+ * are taken from "head", which describes a queue on that device as it was
+ * recorded during the run.
  */
 static int64_t
 add_device(struct context_queues *queues, struct profile *profile,

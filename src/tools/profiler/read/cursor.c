@@ -16,14 +16,16 @@ struct cursor {
    size_t at_B;
    struct record record;
 
-   /* To save space, a record may hold only the words that differ from the
-    * previous one (SPOOL_FORM_CHANGES). This is that previous record, in full.
+   /* To save space, a record may hold only the 64-bit words that differ from an
+    * earlier record (SPOOL_FORM_CHANGES). This is the full content of that
+    * earlier record, to which the differences are applied.
     */
    uint64_t base[SPOOL_MAX_BASE_WORDS];
 
-   /* The size of the record in "base", or 0 if there is none. It is reset at
-    * the start of each chunk of the file, because a record never builds on one
-    * in an earlier chunk.
+   /* The size of the record in "base", or 0 if there is none. The file is read
+    * in chunks of SPOOL_CHUNK_B bytes. This is reset at the start of each
+    * chunk, because a record is never stored as differences from a record in an
+    * earlier chunk.
     */
    size_t base_B;
 
@@ -64,9 +66,10 @@ cursor_note_damage(const struct cursor *cursor)
    cursor->round->session->error = SPOOL_DAMAGED;
 }
 
-/* Reads the file's next chunk. The file is reopened each time, because there is
- * a cursor for each context in each replay of a trace, and together they could
- * use up the file descriptors.
+/* Reads the next SPOOL_CHUNK_B bytes of the cursor's file into cursor::chunk.
+ * Returns false at the end of the file or on an error. The file is reopened
+ * each time instead of being kept open. There is a cursor for each context in
+ * each replay of a trace, and together they could use up the file descriptors.
  */
 static bool
 read_chunk(struct cursor *cursor)
@@ -94,7 +97,8 @@ read_chunk(struct cursor *cursor)
    return true;
 }
 
-/* For each record type, the size of its struct and its least number of texts.
+/* For each record type, the size of the struct with which the record begins,
+ * and the minimum number of strings that the record must contain.
  */
 static const struct {
    size_t fixed_B;
@@ -136,10 +140,12 @@ has_its_shape(const struct cursor *cursor, const struct spool_header *header)
             header->array_B == metric_count * sizeof(double)));
 }
 
-/* To save space, a record may hold only the words that differ from the previous
- * one. This puts the full record together in cursor::base, by copying a
- * complete one (SPOOL_FORM_BASE) or by applying the differences
- * (SPOOL_FORM_CHANGES). Returns false if the record is malformed.
+/* To save space, a record may hold only the 64-bit words that differ from the
+ * record kept in cursor::base. This updates cursor::base to the full content of
+ * the record that "header" begins. A complete record (SPOOL_FORM_BASE) is
+ * copied. A record of differences (SPOOL_FORM_CHANGES) has a bit mask of the
+ * changed words, followed by their new values. Returns false if the record is
+ * malformed.
  */
 static bool
 take_as_base(struct cursor *cursor, const struct spool_header *header)
@@ -161,8 +167,8 @@ take_as_base(struct cursor *cursor, const struct spool_header *header)
 }
 
 /* Checks a record and fills cursor::record from it. Returns false if it is
- * corrupt, which happens if the profiled program wrote over its mapping of the
- * file.
+ * corrupt, which can happen because the file is mapped into the profiled
+ * program, where a stray write can damage it.
  */
 static bool
 parse(struct cursor *cursor, const struct spool_header *header)

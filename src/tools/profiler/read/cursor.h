@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads the records that a layer wrote for one context, during one execution of
- * the program.
+/* Reads the records that the profiler wrote to a temporary file for one
+ * context, during one execution of the profiled program.
  */
 
 #pragma once
@@ -17,16 +17,17 @@ struct cursor *cursor_open(const struct round *round, unsigned context);
 
 /* Returns a cursor for the file in round->folder whose name is the prefix
  * followed by the number. The prefix is "" for a context's file, or
- * decoder::prefix for a process's file of compute commands. In the second case
- * the caller must check that each record has the right size for its type.
+ * decoder::prefix for a process's file of compute commands. For a file of
+ * compute commands, the caller must check that each record has the right size
+ * for its type.
  */
 struct cursor *cursor_open_file(const struct round *round, const char *prefix,
                                 unsigned number);
 void cursor_close(struct cursor *cursor);
 
-/* Marks the data of this execution of the program as damaged, so that the
- * profile is reported as incomplete. Call it when a record's content is
- * invalid.
+/* Marks the data from the cursor's execution of the profiled program as
+ * damaged, so that the profile is reported as incomplete. Call it when the
+ * content of a record that the cursor returned is invalid.
  */
 void cursor_note_damage(const struct cursor *cursor);
 

@@ -6,9 +6,10 @@
 
 #include "profiler/model/row_sum.h"
 
-/* An element of row::values that holds frame_time or cpu_time. Several contexts
- * can share a thread, so these times must not be added up over the contexts.
- * The frame takes them from one context.
+/* Describes an element of row::values that holds the metric frame_time or
+ * cpu_time. Several contexts can share a thread, so adding these times over the
+ * contexts would count some time twice. A frame instead takes them from just
+ * one of its contexts, and "of_frame" is the value that was taken.
  */
 struct clock_value {
    unsigned index;
@@ -22,9 +23,10 @@ struct frame_adder {
    const struct visitor *visitor;
    GPtrArray *clock_values;
 
-   /* The sum of the current context's measurements in this frame. When the
-    * record that ends the context's share of the frame arrives,
-    * frame_adder_take_part() adds this to the frame, and resets it.
+   /* The following members sum the measurements that one context, rows_context,
+    * has made in the current frame. When frame_adder_take_part() is told that
+    * this context's work in the frame is complete, it adds the sum to the
+    * frame, and resets it.
     */
    int64_t rows_context;
    const char *rows_status;
@@ -77,9 +79,10 @@ forget_rows(struct frame_adder *adder)
    adder->rows_status = STATUS_EXACT;
 }
 
-/* Discards the sum of a context's measurements if the record that ends its
- * frame never arrived, as after a crash. Some measurements may then be missing,
- * so the frame is marked as incomplete.
+/* Discards the running sum of one context's measurements in the current frame.
+ * If the sum is not empty, the record that marks the end of that context's
+ * frame never arrived, as happens after a crash. Some measurements may then be
+ * missing, so the frame is marked as incomplete.
  */
 static void
 drop_unfinished_part(struct frame_adder *adder)
@@ -151,9 +154,10 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
    if (part->row.values)
       return part->row.values;
 
-   /* Add up the context's measurements, but take frame_time and cpu_time from
-    * "part", its own record of the whole frame. The sum over its draws would
-    * miss the time between the draws.
+   /* "part" is one context's share of a frame, and has no values of its own.
+    * Compute them by adding up that context's measurements. frame_time and
+    * cpu_time are taken from the times in "part" instead, because a sum over
+    * the draws would miss the time between the draws.
     */
    row_sum_whole(&adder->rows, adder->rows_values);
    FOR_EACH(const struct clock_value, clock, adder->clock_values)
@@ -163,9 +167,10 @@ values_of_part(struct frame_adder *adder, const struct frame *part)
 }
 
 /* "part" and "best" are two contexts' shares of one frame. Returns whether the
- * frame should take its times from "part" instead of "best". The context that
- * swapped is preferred, then one whose thread's time was recorded, and then the
- * one with more CPU time.
+ * frame should take its times from "part" instead of "best". The first choice
+ * is the context that swapped buffers. The second is a context for which it was
+ * recorded how its thread spent the frame (time_ns). Otherwise the context with
+ * more CPU time is chosen.
  */
 static bool
 has_better_times(const struct frame *part, const struct frame *best)

@@ -16,9 +16,9 @@ struct scanner {
    const char *at;
    const char *end;
 
-   /* In a mapped file, the pages before this address have been read, and were
-    * released with madvise() to keep memory use low. It is NULL if the text is
-    * not mapped.
+   /* If the text is a mapped file, the pages before this address have already
+    * been scanned, and were released with madvise() to keep memory use low.
+    * This pointer is NULL if the text is not mapped.
     */
    const char *resident;
 };

@@ -22,8 +22,9 @@ enum {
    CALL_STACKS,
    SAMPLES,
 
-   /* Only a .trace.json file has this array. It is skipped without parsing, so
-    * that such a file is rejected quickly.
+   /* The array "traceEvents", which only a .trace.json file, a timeline for
+    * Perfetto, has. Such a file cannot be read as a profile. The array is
+    * skipped without parsing, so that the file is rejected quickly.
     */
    TRACE_EVENTS,
 
@@ -47,8 +48,10 @@ struct list {
    const char *name;
    json_t *item; /* the next item, or NULL at the end */
 
-   /* The frame number of "item". It is INT64_MAX at the end, and for a queue's
-    * command, because those are stored after all frames.
+   /* The frame number of "item", by which the lists of frames and of
+    * measurements are merged. It is INT64_MAX at the end of the array. It is
+    * also INT64_MAX if "item" is a queue's command, because commands are stored
+    * after all frames.
     */
    int64_t frame;
 };
@@ -71,8 +74,9 @@ advance(struct saved_file *file, struct list *list)
    list->item =
       list->scanner.at ? scanner_take_item(&list->scanner, &is_damaged) : NULL;
 
-   /* Only a queue's command has the JSON member "kind". Such commands come
-    * after all frames, whatever their frame number.
+   /* Only a queue's command has the JSON member "kind". The file has such
+    * commands after all frames, whatever their frame number, so list->frame
+    * stays at INT64_MAX for them.
     */
    const json_t *frame = json_object_get(list->item, "frame");
    const double number =
@@ -109,8 +113,8 @@ read_values(const json_t *item, struct row *row, double *values)
    return are_valid;
 }
 
-/* Sets the counts and times that a saved measurement lacks to 0, because early
- * versions of crocus-perf did not save all of them.
+/* If a measurement from a saved file lacks some of its counts and times, this
+ * sets them to 0. Early versions of crocus-perf did not save all of them.
  */
 static void
 complete_row(struct row *row)
@@ -194,8 +198,9 @@ visit_queue_row(const struct profile *profile, const json_t *item,
        !read_values(item, &row, values))
       return false;
 
-   /* Earlier releases saved a transfer rate for maps. Drop it, because a map
-    * need not copy anything.
+   /* Files from earlier releases have a transfer rate for commands that map a
+    * buffer. Drop it, because mapping need not copy anything, so the rate has
+    * no meaning.
     */
    if (row.kind == WORK_MAP)
       values[row.columns->known[KNOWN_RATE]] = NAN;
@@ -366,9 +371,9 @@ is_our_format(const char *path, json_t *head)
 }
 
 /* Adds to "head", a saved profile's outer JSON object, the members that files
- * of early versions lack. Such a file counts as complete unless it has
- * unread_rows, measurements whose results had not been read when the program
- * ended, because it records no other fault.
+ * of early versions lack. The only fault that such a file records is
+ * unread_rows, the number of measurements whose results had not been read when
+ * the program ended. So the file counts as complete if that number is 0.
  */
 static void
 convert_old_head(json_t *head, int64_t unread_rows)
@@ -426,8 +431,9 @@ read_advice(struct profile *profile, const json_t *advice)
          advice_in(advice, "bottlenecks", bottleneck_names[stage]);
 }
 
-/* Returns whether the profile's main device renders on the CPU. The file says
- * so for each context, except that older files only have the device's name.
+/* Returns whether the profile's main device renders on the CPU. A saved file
+ * records that for each context. Older files do not, so a device whose name
+ * starts with "llvmpipe" also counts.
  */
 static bool
 first_device_is_software(const struct profile *profile)

@@ -8,10 +8,11 @@
 
 #include "profiler/model/profile.h"
 
-/* Reads everything but the frames and single measurements into a newly
- * initialised profile. On failure, prints an error and returns false. Damage in
- * the frames and measurements is found only later, by profile::read, which then
- * sets reader::is_damaged.
+/* Reads a saved .json profile into a newly initialised struct profile, except
+ * for the frames and the individual measurements, which profile::read reads
+ * later. On failure, prints an error and returns false. Damage in the frames
+ * and measurements is found only by profile::read, which then sets
+ * reader::is_damaged.
  */
 bool saved_open(struct profile *profile, const char *path);
 

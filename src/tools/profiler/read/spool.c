@@ -93,10 +93,10 @@ spool_note_problems(struct profile *profile)
    profile->is_complete = !profile->problems->len;
 }
 
-/* Passes every record that the compute API's layer wrote, in any process, to
- * that API's decoder. If "visitor" is NULL, the decoder only collects the
- * devices, queues and program builds. Otherwise it passes each command to the
- * visitor.
+/* Each profiled process that used the compute API has written a temporary file
+ * of records. This passes all those records to the API's decoder. If "visitor"
+ * is NULL, the decoder only collects the devices, queues and program builds.
+ * Otherwise it passes each command to the visitor.
  */
 static void
 read_streams(const struct spool_reader *reader, const struct visitor *visitor)
@@ -201,9 +201,10 @@ spool_open_queues(struct profile *profile, const struct round *round)
 }
 
 /* Measures the memory's bandwidth, with which the analysis compares the GPU's
- * traffic. It does so only if that traffic was counted and the user did not
- * give --memory-bandwidth. A copy on the CPU is a fair test, because the GPUs
- * that count their memory traffic share the CPU's memory.
+ * memory traffic. It does so only if that traffic was counted on real hardware
+ * and the user did not give --memory-bandwidth. The bandwidth is measured by
+ * copying on the CPU. That is valid for the GPU too, because the GPUs that can
+ * count their memory traffic share the CPU's memory.
  */
 static void
 settle_memory_limit(struct profile *profile)
@@ -216,9 +217,11 @@ settle_memory_limit(struct profile *profile)
                                      "measured by copying on the CPU"};
 }
 
-/* A user-defined counter is only as trustworthy as the counters that it reads.
- * So this marks it as made up by the simulator (ORIGIN_MODELLED), or as from an
- * unchecked driver (ORIGIN_UNVERIFIED), if one of those is.
+/* A user-defined counter, "derived", is only as trustworthy as the counters
+ * that it reads. If any of those was made up by the GPU simulator
+ * (ORIGIN_MODELLED), or comes from a driver that we have not checked
+ * (ORIGIN_UNVERIFIED), this marks "derived" in the same way. ORIGIN_MODELLED
+ * wins if both apply.
  */
 static void
 inherit_origin(const struct profile *profile, struct metric *derived)
@@ -253,9 +256,10 @@ count_records(const struct round *round, const char *prefix,
 }
 
 /* Marks one execution of the program (a struct round) as damaged if its files
- * hold fewer records than the layers counted when writing them. Reading detects
- * a corrupt record, but not a missing one. Having more records is fine, because
- * a process may still be running.
+ * hold fewer records than were counted while they were written. This check is
+ * needed because normal reading detects a corrupt record, but not a missing
+ * one. Finding more records is fine, because the program may have left a
+ * process running that is still writing.
  */
 static void
 check_for_lost_records(void *data, void *unused)

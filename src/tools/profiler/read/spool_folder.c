@@ -22,7 +22,8 @@
 
 /* Maps and checks the file in round->folder that has the options and the
  * outcome of that execution of the program. The mapping is private, because
- * read errors are stored in it, and must not change the file.
+ * errors in reading the measurements are later noted in the mapped struct, and
+ * that must not change the file.
  */
 static bool
 map_session(struct round *round)
@@ -55,9 +56,10 @@ map_session(struct round *round)
 /* Adds one execution of the program (a struct round) to the profile, from its
  * description in the PLAN_FILE of a folder that an earlier run left behind. The
  * round's list of metrics is filled with placeholders, and read_places() later
- * puts the real metrics in. It leaves the placeholder of a vertex count that is
- * not shown, but was measured to check that all executions drew the same.
- * Returns false if the description or the round's folder is damaged.
+ * puts the real metrics in. A placeholder remains only for a vertex count that
+ * the outputs do not show, and that was measured just to check that all
+ * executions drew the same. Returns false if the description or the round's
+ * folder is damaged.
  */
 static bool
 read_round(struct profile *profile, json_t *object, const char *first_folder)
@@ -106,9 +108,11 @@ read_runs(struct profile *profile, const json_t *runs, const char *folder)
 static bool
 read_places(struct profile *profile, const json_t *places)
 {
-   /* One measured value can be listed twice: as a metric that is shown, and
-    * later as a count from which a ratio is computed. round::metrics must get
-    * the shown metric, so go backwards, and let that one overwrite the other.
+   /* One measured value can be listed twice in the profile's columns: as a
+    * metric that is shown, and at a higher index as a count from which a ratio
+    * is computed. Both entries refer to the same element of round::metrics,
+    * which must end up pointing to the shown metric. So the loop goes
+    * backwards, and the shown metric is stored last.
     */
    for (unsigned i = value_count(&profile->columns); i-- > 0;) {
       struct metric *metric = value_metric(&profile->columns, i);

@@ -10,8 +10,9 @@
 
 bool spool_folder_exists(const char *folder);
 
-/* Reads the folder's PLAN_FILE, which says what was measured, into a newly
- * initialised profile, which is then ready for spool_open(). On failure, prints
- * an error and returns false.
+/* "folder" is a temporary folder of measurements that an earlier run left
+ * behind. This reads its PLAN_FILE, which says what was measured, into a newly
+ * initialised profile. spool_open() can then read the measurements. On failure,
+ * prints an error and returns false.
  */
 bool spool_folder_open(struct profile *profile, const char *folder);

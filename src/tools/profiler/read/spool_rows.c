@@ -9,10 +9,11 @@
 #include "profiler/model/row_sum.h"
 #include "statuses.h"
 
-/* Reads one context's measurements (rows) from all executions of the program
- * (rounds) side by side, since each measured different counters for the same
- * work. The first round determines which rows exist, and the other rounds only
- * add their values.
+/* A trace can be replayed several times, each time measuring different counters
+ * for the same work. Such a replay is called a round. This struct reads one
+ * context's measurements from all rounds side by side. The first round
+ * determines which measurements exist, and the other rounds only add their
+ * values to them.
  */
 struct context_reader {
    unsigned context;
@@ -20,16 +21,17 @@ struct context_reader {
    const char *api_name;
    bool is_queue;
 
-   /* The layer writes the records of a frame's CPU times, and of an --explain
-    * experiment, before the measurement that they belong to. They are kept here
-    * until it arrives. "part" is this context's share of the current frame.
+   /* In a context's file, the records with a frame's CPU times, or with the
+    * result of an --explain experiment, come before the measurement that they
+    * belong to. Their contents are kept in "part" and "experiment" until that
+    * measurement is read. "part" is this context's share of the current frame.
     */
    struct frame part;
    struct experiment experiment;
    bool has_experiment;
 
    /* The number of draws read so far in this frame. It is compared with the
-    * frame's own count, to notice lost records.
+    * number of draws that the frame's own record gives, to detect lost records.
     */
    int64_t draw_count;
 
@@ -91,9 +93,10 @@ note_device_work(struct frame *part, const struct record *record)
    };
 }
 
-/* Remembers a record that is not a measurement itself, but describes the
- * context or the measurement that follows it. The cast of call_number turns
- * SPOOL_NO_CALL_NUMBER into NONE.
+/* Stores in "reader" the contents of a record that is not a measurement itself,
+ * but describes the context or the next measurement. Casting call_number to
+ * int64_t turns SPOOL_NO_CALL_NUMBER, the marker for an unknown call number,
+ * into NONE (-1).
  */
 static void
 note_record(struct context_reader *reader, const struct record *record)
@@ -289,7 +292,8 @@ visit_row(const struct reading *reading, struct context_reader *reader)
    uint32_t status = match_rounds(reading, reader, &row.rounds_disagree);
 
    /* In a damaged file, a frame's record can survive although some of its
-    * draws' records are gone. The sum of the remaining ones would be too low.
+    * draws' records are gone. The frame's values would then be summed from too
+    * few draws, so the frame is marked as incomplete.
     */
    const struct round *lead = reading->rounds->pdata[0];
    if (row.level == SPOOL_FRAME && !record->values &&

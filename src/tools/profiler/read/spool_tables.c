@@ -38,14 +38,16 @@ struct reading {
    bool is_shown_as_queue;
    GHashTable *labels; /* each shader program's debug label, by its number */
 
-   /* The shader source that is being put together from its pieces. */
+   /* The source of a shader can be split over several records. These members
+    * hold the shader whose source is being read, and its text so far.
+    */
    struct source *source;
    GString *source_text;
 
    /* The hash of the shader program whose source text is being collected, or 0
-    * if there is none. Text with another hash is ignored if that program
-    * already has its sources, so that a program that is linked twice does not
-    * get them twice.
+    * if there is none. A program that is linked twice has its source recorded
+    * twice. To store it only once, source text with any other hash is ignored
+    * if profile::sources already has an entry for that hash.
     */
    uint64_t source_key;
 };
@@ -73,8 +75,9 @@ add_shader(const struct reading *reading, uint32_t program, uint64_t key,
       .program = program,
       .label = "",
       .stage = stage ? text_keep(stage) : NULL,
-      /* A vec4 shader names no SIMD width. It runs two vertices of four
-       * components at once, which counts as 8.
+      /* The compiler's message for a vec4 shader has no SIMD width. Such a
+       * shader runs two vertices of four components at once, so its width is
+       * taken to be 8.
        */
       .simd_width = matched_number(match, "simd", 8),
       .instructions = matched_number(match, "instructions", 0),
@@ -142,8 +145,9 @@ add_source_piece(struct reading *reading, const struct record *record)
                        (gssize)record->array_B);
 }
 
-/* BOUNDED copies a char array from a layer's record, which may lack its
- * terminator. IF_KNOWN converts a record's size, turning 0 (unknown) into NONE.
+/* BOUNDED copies a string from a fixed-size char array in a record of the run's
+ * temporary files, where it may lack its terminating NUL. IF_KNOWN converts a
+ * width, height or depth from such a record, turning 0 (unknown) into NONE.
  */
 #define BOUNDED(text)  text_printf("%.*s", (int)sizeof(text), text)
 #define IF_KNOWN(size) ((size) ? (int64_t)(size) : NONE)
@@ -216,9 +220,10 @@ note_queue(struct context *context, const struct record *record)
    context->label = text_keep(record->texts[0]);
 }
 
-/* Returns whether this resolved path is a library of crocus-perf's own build of
- * Mesa. In a build tree, that Mesa's folder holds symbolic links, so they are
- * resolved too.
+/* Returns whether "library", a path without symbolic links, is a library of
+ * crocus-perf's own build of Mesa. In a build tree, the folder of that Mesa
+ * holds symbolic links to the libraries, so the path in that folder is resolved
+ * before it is compared.
  */
 static bool
 is_private_library(const char *library)

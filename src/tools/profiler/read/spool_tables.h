@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reads the layers' records that measurements refer to: contexts, shaders,
- * sources and draw states.
+/* Reads, from the temporary files of a run, the records that measurements refer
+ * to: contexts, shaders, shader sources and draw states.
  */
 
 #pragma once
@@ -13,8 +13,8 @@ struct spool_tables {
    GHashTable
 
       /* A recorded draw names its state (textures, blending and so on) by an
-       * id. This maps the state_key() of the context and that id to the state's
-       * index in profile::states, plus 1.
+       * id. This table maps state_key(context, id) to the state's index in
+       * profile::states plus 1. The 1 is added so that NULL means "not found".
        */
       *states;
 };

@@ -70,8 +70,9 @@ def warn_of_displaced_counters(platforms: list[Platform]) -> None:
             where.setdefault(definition, []).append(platform.hardware.name)
     for definition, names in where.items():
         print(f"{definition.place}: warning: counter {definition.symbol} is left out on "
-              f"{', '.join(names)}, where Intel has its name or that of a counter that it refers "
-              "to; rename that counter to measure it there", file=sys.stderr)
+              f"{', '.join(names)}, where one of Intel's counters has the same name as it, or as "
+              "a counter that it refers to; rename your counter to measure it there",
+              file=sys.stderr)
 
 
 def main() -> int:

@@ -53,7 +53,7 @@ class Hunk:
             if places == 1:
                 return content.replace(wanted, "\n" + after.replace(old, new))[1:]
             if places > 1:
-                raise HunkError(f"its lines are in {places} places")
+                raise HunkError(f"the lines to change occur in {places} places")
 
         present = {line.strip() for line in content.splitlines()}
         missing = [line.strip() for line in before.splitlines() if line.strip() not in present]

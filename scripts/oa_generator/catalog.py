@@ -210,9 +210,9 @@ def _report_slots(hardware: Hardware, place: Place) -> list[CounterDefinition]:
     for bank in "ABC":
         for index in range(hardware.bank_sizes.get(bank, 0)):
             read = rpn.Read(bank, index)
-            description = ("Unscaled slot total; the set decides what it counts."
+            description = ("Raw hardware counter; the metric set decides what it counts."
                            if hardware.is_programmed(read) else
-                           "Unscaled slot total; it counts the same in every set.")
+                           "Raw hardware counter; it counts the same in every metric set.")
             slots.append(CounterDefinition(
                 place, f"{bank}{index}", f"{bank}{index}", description, "uint64", "events", "raw",
                 (Alternative(place, rpn.parse(str(read))),)))

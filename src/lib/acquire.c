@@ -13,7 +13,7 @@ static const char *
 set_symbol(const struct crocus_perf_device *device, int set)
 {
    if (set == OA_NO_SET)
-      return "Metrics Discovery's own";
+      return "of Intel's Metrics Discovery library";
    return oa_string(device->core.metrics.platform->sets[set].symbol);
 }
 
@@ -48,7 +48,7 @@ explain_busy(const struct crocus_perf_device *device,
                       "context; disable that context's query first");
    return lib_fail(CROCUS_PERF_BUSY,
                    "the set %s is needed, but this process has the OA unit "
-                   "enabled with %s; end that measurement first",
+                   "enabled with the set %s; end that measurement first",
                    set_symbol(device, wanted_set),
                    set_symbol(device, running->params.set));
 }

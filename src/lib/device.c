@@ -182,7 +182,7 @@ check_generation(uint32_t pci_id)
       return CROCUS_PERF_OK;
    return lib_fail(
       CROCUS_PERF_NO_DEVICE,
-      "there are no counters of ours for the Intel GPU with PCI id 0x%04x: "
+      "cannot read the counters of the Intel GPU with PCI id 0x%04x: "
       "crocus-perf supports only integrated Gen4 to Gen12 GPUs",
       pci_id);
 }
@@ -195,7 +195,7 @@ check_kernel_driver(int drm_fd)
       !version || strcmp(version->name, "i915") == 0
          ? CROCUS_PERF_OK
          : lib_fail(CROCUS_PERF_NO_DEVICE,
-                    "there are no counters of ours under the %.20s kernel "
+                    "cannot read the counters under the %.20s kernel "
                     "driver: they need i915",
                     version->name);
    drmFreeVersion(version);

@@ -26,7 +26,7 @@ def test_help_and_the_man_page_name_the_same_options(subcommand):
 def test_without_such_a_gpu_it_says_so_in_one_line(subcommand, gpus):
     variables = environment(LD_PRELOAD=places.BUILD / "tests/command/libother-gpus.so", GPUS=gpus)
     line = error(None, subcommand, env=variables)
-    assert ("no counters of ours for the Intel GPU with PCI id 0x56a0" if "8086" in gpus
+    assert ("read the counters of the Intel GPU with PCI id 0x56a0" if "8086" in gpus
             else "no Intel GPU found") in line
 
 

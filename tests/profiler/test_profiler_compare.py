@@ -154,7 +154,7 @@ def test_a_secret_stays_out_of_the_report(profiler):
 @pytest.mark.parametrize("words, message", [
     (["true"], "two shell commands"),
     (["true", "true", "true"], "two shell commands"),
-    (["true", "new.trace"], "two of a kind"),
+    (["true", "new.trace"], "two traces or two commands"),
     (["saved.json", "saved.json"], "crocus-perf diff"),
     (["old.trace", "new.trace"], "cannot read old.trace"),
     (["--wait", "true", "true"], "unattended"),

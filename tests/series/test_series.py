@@ -184,7 +184,8 @@ def test_every_hunk_that_fails_is_named_and_an_earlier_series_stays(tree, tmp_pa
         f"{CROCUS}/crocus_batch.c: hunk 2 of mesa-hooks/crocus.patch failed: "
         'the file has no line "int ret = submit_batch(batch);"',
         f"{IRIS}/iris_perf_batch.c: cannot be added: this Mesa already has that file",
-        f"{IRIS}/iris_context.h: hunk 1 of mesa-hooks/iris.patch failed: its lines are in 2 places",
+        f"{IRIS}/iris_context.h: hunk 1 of mesa-hooks/iris.patch failed: "
+        "the lines to change occur in 2 places",
         f"{IRIS}/iris_screen.h: hunk 1 of mesa-hooks/iris.patch failed: this Mesa has no such file",
     ]
     assert "+   crocus_perf_after_submit(batch);" in run.stderr

@@ -147,7 +147,7 @@ def test_a_static_program(tmp_path, build, method):
     most_ms(run.during("waiting"), lambda s: s.state == "waiting" and s.calls("main", "doze"))
     if method == "timers":
         most_ms(run.during("running"), lambda s: s.state == "running" and not s.functions)
-        assert "did not load the layer" in run.notes
+        assert "did not load crocus-perf's preloaded library" in run.notes
     else:
         most_ms(run.during("running"), lambda s: s.state == "running"
                 and s.calls("main", "compute"))

@@ -130,7 +130,7 @@ take_operands(struct comparison *comparison, int count, char **operands)
                    "traces"
       : operand_is_trace(operands[0]) != operand_is_trace(operands[1])
          ? "one operand is a trace, or a file that cannot be executed, and the "
-           "other is a command. Give two of a kind"
+           "other is a command. Give two traces or two commands"
       : operand_is_trace(operands[0]) && report_is_profile(operands[0])
          ? "these are saved profiles, which 'crocus-perf diff' compares"
          : NULL;

@@ -13,7 +13,7 @@ static const struct {
        "different metric set, or a different context (on Gen12, and on Haswell "
        "without privilege). End and flush that one first, or select counters "
        "of the same set. On Gen12, the context may also have been too busy for "
-       "the kernel to set the unit up; then measure again."},
+       "the kernel to set the unit up; if so, measure again."},
    [OA_STATUS_HELD] =
       {"held",
        "The OA unit is busy: another process holds the GPU's only i915 perf "
@@ -35,7 +35,8 @@ static const struct {
       {"reports lost",
        "OA reports that this measurement needed were lost or never arrived, so "
        "its counters may have overflowed unnoticed. On Gen12 this happens "
-       "whenever one batch runs long enough for that, which can be less than a "
+       "whenever one batch runs long enough to overflow one, which can take "
+       "less than a "
        "second. Measure again, with less work in one batch, and read results "
        "within a few minutes."},
    [OA_STATUS_COMPUTE_UNCOUNTED] =

@@ -34,7 +34,7 @@
     <counter symbol_name="vertex_cycles"
              description="Cycles in which the average execution unit (EU) ran vertex shaders. From
                           Gen8 this is a lower bound, because only one arithmetic pipe is counted:
-                          the busier one, or on Gen12 the FPU."
+                          the busier of two, and on Gen12 the floating-point pipe."
              data_type="uint64" units="cycles" semantic_type="event">
       <alternative chipset="HSW" equation="$VsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$VsFpu0Active $VsFpu1Active FMAX $GpuCoreClocks FMUL 100 FDIV"/>
@@ -43,7 +43,7 @@
     <counter symbol_name="fragment_cycles"
              description="Cycles in which the average execution unit (EU) ran fragment shaders.
                           From Gen8 this is a lower bound, because only one arithmetic pipe is
-                          counted: the busier one, or on Gen12 the FPU."
+                          counted: the busier of two, and on Gen12 the floating-point pipe."
              data_type="uint64" units="cycles" semantic_type="event">
       <alternative chipset="HSW" equation="$PsEuActive $GpuCoreClocks FMUL 100 FDIV"/>
       <alternative equation="$PsFpu0Active $PsFpu1Active FMAX $GpuCoreClocks FMUL 100 FDIV"/>

@@ -135,7 +135,8 @@ check_stream(struct doctor *doctor)
    crocus_perf_query_destroy(query);
 
    if (status == CROCUS_PERF_OK) {
-      doctor_note(doctor, "stream", VERDICT_OK, NULL, "free; it opens with %s",
+      doctor_note(doctor, "stream", VERDICT_OK, NULL,
+                  "no other program uses it; tried with the metric set %s",
                   doctor->set->symbol);
       return;
    }

@@ -249,8 +249,9 @@ measure_long_span(struct doctor *doctor, struct crocus_perf_query *query)
       ", %" PRIu64 " clocks against %" PRIu64, whole[CLOCKS], parts[CLOCKS]);
    doctor_note(doctor, "long-span", agrees ? VERDICT_OK : VERDICT_FAILED,
                agrees ? NULL : NO_KNOWN_FIX,
-               "one span against %u short ones: %.3f ms against %.3f%s", count,
-               whole[TIME_NS] / 1e6, parts[TIME_NS] / 1e6,
+               "one long measurement against the sum of %u short ones: %.3f ms "
+               "against %.3f%s",
+               count, whole[TIME_NS] / 1e6, parts[TIME_NS] / 1e6,
                doctor->access == ACCESS_NONE ? "" : clocks);
 }
 

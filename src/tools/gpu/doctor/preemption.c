@@ -352,6 +352,6 @@ doctor_try_preemption(struct doctor *doctor)
       doctor_note(
          doctor, "preemption", VERDICT_FAILED, NO_KNOWN_FIX,
          "the context's clock hardly stopped while another context ran, so a "
-         "preempted measurement would pass as exact");
+         "preempted measurement would wrongly be called exact");
    answer_unknowns(doctor, &trial);
 }

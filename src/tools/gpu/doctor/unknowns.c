@@ -491,7 +491,7 @@ open_stream(struct experiment *experiment, const struct unknown *unknown)
       unknown->stream == TEST_STREAM ? "TestOa" : "RenderBasic");
 
    if (doctor->access == ACCESS_NONE)
-      return "it needs the stream";
+      return "it needs the i915 perf stream, which this process cannot open";
    /* The experiments need an i915 perf stream that delivers periodic counter
     * values. ACCESS_ONE_CONTEXT means that we have no privilege. The kernel
     * then allows such a stream only on Haswell (generation 7.5), and only for a

@@ -33,11 +33,13 @@ const char *const frames_cause_advice[CAUSE_COUNT] = {
  * explained_unknown_advice are shown instead.
  */
 static const char explained_pixels_advice[] =
-   "The GPU's time goes to pixels, but the experiments put neither the shader "
-   "nor the sampler behind most of it. Less overdraw or a lower resolution "
+   "The GPU's time goes to pixels, but the experiments show that neither the "
+   "shader "
+   "nor the sampler causes most of it. Less overdraw or a lower resolution "
    "helps with both.";
 static const char explained_unknown_advice[] =
-   "The experiments put no stage behind most of the GPU's time. It is spread "
+   "The experiments found no single stage that causes most of the GPU's time. "
+   "It is spread "
    "over several, or lies in draws that were left out or that no experiment "
    "fits.";
 

@@ -21,7 +21,7 @@ static const struct status statuses[] = {
     "This context has no pipeline statistics, and a draw's arguments did not "
     "give its vertices or primitives. The other metrics have their values."},
    {SPOOL_UNMATCHED, STATUS_UNMATCHED,
-    "The replay passes did not draw the same, so the columns come from "
+    "The replay passes drew different things, so the columns come from "
     "different work. Select counters that fit one pass."},
    {SPOOL_DISJOINT, "disjoint",
     "The GPU's clock jumped or changed its rate, so there is no gpu_time."},

@@ -58,7 +58,8 @@ static const struct metric metrics[] = {
    QUEUE_METRIC("gpu_time", "ns",
                 "The device's time from the command's start to its end."),
    QUEUE_METRIC("cpu_time", "ns",
-                "The host's time in the submit, in that submit's first row."),
+                "The host's time in the submit call, given only for the first "
+                "command of each submit."),
    QUEUE_METRIC(
       "queue_time", "ns",
       "The wait in the queue, from the submit to the command's start."),

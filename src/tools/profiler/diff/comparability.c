@@ -51,7 +51,9 @@ check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
       sentence_add(list, "%s differ in 'device'. Measure both on one device",
                    both);
    if (before->level != after->level)
-      sentence_add(list, "%s differ in 'per'. Measure both with the same --per",
+      sentence_add(list,
+                   "%s were measured with different values of --per. Use the "
+                   "same for both",
                    both);
    for (unsigned side = BEFORE; side <= AFTER; side++) {
       FOR_EACH(const char, sentence, scene->sides[side].unlike)

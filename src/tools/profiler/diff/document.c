@@ -133,7 +133,7 @@ title_of(enum part_kind kind, const struct side *side)
    const char *cost = text_printf(
       "%s%s", side->cost.origin == ORIGIN_MODELLED ? "modelled " : "",
       side->cost.symbol);
-   const char *span = side_run(side, 0)->frame_count ? " for a frame" : "";
+   const char *span = side_run(side, 0)->frame_count ? " per frame" : "";
    switch (kind) {
    case PART_PROGRAM:
       return text_printf("Shader programs whose %s%s changed most", cost, span);

@@ -127,7 +127,7 @@ side_add(struct side *side, const struct analysis *analysis, const char *source)
             profile->options.level != side->level)
       sentence_add(
          side->unlike,
-         "%s and %s differ in 'device' or in 'per'. Measure all runs alike",
+         "%s and %s differ in their device or in --per. Measure all runs alike",
          (char *)side->sources->pdata[0], source);
    if (!g_ptr_array_find(side->sources, source, NULL))
       g_ptr_array_add(side->sources, (char *)source);

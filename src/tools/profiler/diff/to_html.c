@@ -115,7 +115,7 @@ put_table(FILE *file, const struct table *table)
            "<th>After</th><th>Change</th>%s%s%s%s</tr>\n",
            table->has_metrics ? "Metric" : "Name",
            columns.has_intervals ? "<th>95% interval</th>" : "",
-           has_bars ? "<th>Beside the limit (dashed)</th>" : "",
+           has_bars ? "<th>Interval and limit (dashed)</th>" : "",
            columns.has_answers ? "<th>Answer</th>" : "",
            columns.has_notes ? "<th>Note</th>" : "");
 

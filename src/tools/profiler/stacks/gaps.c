@@ -20,9 +20,9 @@ static const char *
 reason_for(const struct raw_thread *thread)
 {
    if (thread->has_no_ring)
-      return "its process has no sampling timers, because it did not load the "
-             "layer, or "
-             "started under a seccomp filter or a limit on file size";
+      return "its process has no sampling timers, because it did not load "
+             "crocus-perf's preloaded library, or started under a seccomp "
+             "filter or a limit on file size";
    if (thread->obstacles & STACK_UNSAFE_SIGNAL_STACK)
       return "the program gave a thread a signal stack that is smaller than "
              "32 KiB or is a local variable, so a sampling timer's signal "

@@ -92,7 +92,7 @@ end_experiment(struct context *context, const char *obstacle)
    bindings_unlock(context);
 
    if (!context_end_error_trap(context, experiment->trap) && !obstacle)
-      obstacle = "GL rejected it, or a step of the experiment";
+      obstacle = "GL reported an error for it, or while it was being repeated";
 
    /* The cost of the draw's geometry is normally its time on a one-pixel
     * target. On llvmpipe that is too low, because triangle setup is skipped for

@@ -101,7 +101,7 @@ repeatable_find_obstacle(const struct context *context,
    if (keeps_data_in_tiles(context, state))
       return "its target holds data that a change of framebuffer would lose";
    if (has_several_views(context))
-      return "its target has several views";
+      return "it draws to a multiview framebuffer";
    if (!state->record.width)
       return "the size of its target is not known";
    return NULL;

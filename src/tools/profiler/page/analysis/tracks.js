@@ -191,7 +191,7 @@ export function tracksOf(range) {
   const { contexts, queued } = profile;
   const processes = new Set([...contexts, ...(queued?.queues ?? [])].map(({ process }) => process));
   const threads = new Tracks((thread) => (thread === null
-    ? new Track("Threads", "not told apart in this profile")
+    ? new Track("Threads", "this profile does not say which thread made each call")
     : new Track(`Thread ${thread}`, processes.has(thread) ? "main" : "")));
 
   const ofFrames = frameTracks(range);

@@ -46,8 +46,8 @@ def test_uploaded_registers_are_the_xmls(start, device):
     gl.finish()
 
     def as_stored(writes):
-        """The kernel strips one bit from two registers."""
-        stripped = {0xe180: 1 << 25, 0x20cc: 1 << 16}
+        """The kernel clears GEN8_ST_PO_DISABLE and HSW_WAIT_FOR_RC6_EXIT_ENABLE, with masks."""
+        stripped = {0xe180: 0x20002000, 0x20cc: 0x00010001}
         return [[address, value & ~stripped.get(address, 0)] for address, value in writes]
 
     uploads = [(event["uuid"], event["mux"], event["boolean"], event["flex"])

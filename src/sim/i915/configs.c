@@ -104,16 +104,17 @@ log_config(const struct config *config, uint64_t id, bool by_other_process)
 /* Returns the register value as the kernel stores it in a counter
  * configuration. Two registers each have a bit that the kernel manages itself,
  * such as for a hardware workaround. In these registers, a write changes bit n
- * only if bit n + 16 of the value is set. The kernel clears that upper bit, so
- * that the configuration cannot change the bit that the kernel manages. See
+ * only if bit n + 16 of the value is set. The kernel clears both bits, so that
+ * the configuration cannot change the bit that the kernel manages. See
  * mask_reg_value() in i915_perf.c.
  */
 static uint32_t
 without_workaround_bit(uint32_t address, uint32_t value)
 {
-   if (address == 0xe180)
-      return value & ~(BIT(9) << 16);
-   return address == 0x20cc ? value & ~(BIT(0) << 16) : value;
+   const uint32_t bit = address == 0xe180   ? BIT(13)
+                        : address == 0x20cc ? BIT(0)
+                                            : 0;
+   return value & ~(bit << 16 | bit);
 }
 
 /* Stores a counter configuration under the lowest free id that is at least

@@ -24,3 +24,10 @@ executable(
   include_directories : include_directories('../../src/tools'),
   dependencies : [cc.find_library('m'), dependency('cmocka'), dependency('glib-2.0')],
 )
+
+executable(
+  'test_culprits',
+  'test_culprits.c',
+  link_with : lib_capture,
+  dependencies : [dep_capture, dependency('cmocka')],
+)

@@ -92,7 +92,8 @@ culprits_link(const struct timed_call *link, const uint32_t *shaders,
    for (unsigned i = 0; i < thread.compile_count; i++) {
       struct culprit *entry = &thread.compiles[i];
       for (unsigned j = 0; j < count; j++) {
-         if (entry->call.shader == shaders[j]) {
+         if (entry->call.shader == shaders[j] &&
+             entry->call.name_space == link->name_space) {
             add_to(&total, entry);
             entry->ns = entry->call_ns = 0;
          }

@@ -21,7 +21,7 @@
 /* On Gen6, this bit in the address of a PIPE_CONTROL says that the address is
  * in the global GTT (the address space that all contexts share).
  */
-#define GEN6_GLOBAL_GTT     (1u << 2)
+#define GEN6_GLOBAL_GTT (1u << 2)
 
 /* On Haswell, a stall waits for all earlier work only if a register load
  * follows it. This is the address of the register that we load with a dummy

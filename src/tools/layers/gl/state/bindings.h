@@ -25,10 +25,10 @@ static inline void
 bindings_note(struct context *context, unsigned point, GLuint name)
 {
    /* context_is_idle() is false while a display list is being compiled, and
-    * this call may then never run. So store a deletion count of 0, as if the
-    * binding had been made before any object was deleted. If this name has ever
-    * been deleted, the layer will then not risk unbinding the object for its
-    * own work.
+    * the program's bind may then never run. So store a deletion count of 0, as
+    * if the binding had been made before any object was deleted. If this name
+    * has ever been deleted, the layer will then not risk unbinding the object
+    * for its own work.
     */
    if (point < BIND_POINT_COUNT)
       context->bound[point] = (struct bind_call){

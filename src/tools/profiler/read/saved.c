@@ -474,6 +474,24 @@ read_head(struct profile *profile, json_t *head)
           profile->run_count <= MAX_RUNS && columns_read(profile, head);
 }
 
+/* Gives the columns of queued commands the descriptions that were saved with
+ * them, which another version may have worded differently.
+ */
+static void
+read_queue_descriptions(struct profile *profile, const json_t *saved_metrics)
+{
+   const GPtrArray *metrics = profile->queue_columns.metrics;
+   size_t i;
+   const json_t *item;
+   json_array_foreach(saved_metrics, i, item) {
+      struct metric saved = {0};
+      members_read(item, queue_metric_members, &saved, NULL);
+      const int column = metrics_find(metrics, saved.symbol);
+      if (column != NONE && *saved.description)
+         metric_at(metrics, column)->description = saved.description;
+   }
+}
+
 static bool
 read_queues(struct profile *profile, const struct api *api,
             const json_t *member)
@@ -509,6 +527,7 @@ read_queues(struct profile *profile, const struct api *api,
       queue->api_name = own->name;
       profile_use_queues(profile, own);
    }
+   read_queue_descriptions(profile, json_object_get(member, "metrics"));
    return profile->queues->len > 0;
 }
 

@@ -19,6 +19,10 @@ PROFILER_OPTIONS = ["--per draw", "--per draw", "--per draw --explain", "--per p
 # A result that differs is taken again, since some tests vary by themselves.
 ATTEMPTS = 3
 
+# If it still differs, the test runs alone up to this often, to see whether it can give that result.
+# egl_khr_fence_sync has three different results on Mesa 22.3 without any profiler.
+ATTEMPTS_ALONE = 30
+
 
 @dataclass(frozen=True)
 class Case:
@@ -66,5 +70,8 @@ def compare(case: Case, profiler: Path, display: str, timeout_s: float) -> tuple
         seen_alone.add(alone)
         ours = _outcome([*profiled, *case.command], display, 4 * timeout_s)
         if ours in seen_alone:
+            return ours, ours
+    for _ in range(ATTEMPTS_ALONE):
+        if _outcome(list(case.command), display, timeout_s) == ours:
             return ours, ours
     return alone, ours

@@ -2,6 +2,7 @@
 """What all tests share: where the staged driver is, and the closing line."""
 
 import os
+import signal
 
 import pytest
 
@@ -13,6 +14,9 @@ pytest.register_assert_rewrite("support.gl_client", "support.gl_queries", "suppo
 def pytest_configure(config):
     # No test takes a lock from the machine's own logind.
     os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = "unix:path=/nonexistent"
+    # A shell starts a background job with SIGINT ignored, and the programs that the tests interrupt
+    # would inherit that. They do not inherit a handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if places.STAGE.exists():
         os.environ.setdefault("CROCUS_PERF_LIBDIR", str(places.libdir()))
 

@@ -129,7 +129,7 @@ def test_setup_says_that_it_is_not_enough_on_gen8_to_gen11(device):
 @pytest.mark.parametrize("subcommand", ["doctor", "top"])
 def test_a_later_gpu_and_the_xe_driver_have_no_counters_of_ours(device, subcommand):
     line = error(device, subcommand)
-    assert "no counters" in line and "system's driver" in line
+    assert "cannot read the counters" in line and "system's driver" in line
 
 
 def test_the_systemd_unit_runs_setup():

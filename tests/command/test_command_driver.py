@@ -48,13 +48,13 @@ def test_the_systems_driver_is_kept(tmp_path, device, options):
 @pytest.mark.parametrize("device", ["mtl", "tgl-xe"])
 def test_a_gpu_without_counters_of_ours_keeps_the_systems_driver(tmp_path, device):
     messages, loaded_ours, _ = run_subject(tmp_path, device, LIBGL_ALWAYS_SOFTWARE="1")
-    assert "no counters" in messages and "using the system's driver" in messages
+    assert "cannot read the counters" in messages and "using the system's driver" in messages
     assert not loaded_ours
 
 
 @pytest.mark.parametrize("device, driver, status, cause", [
     ("hsw", "iris", 1, "iris does not drive"), ("icl", "crocus", 1, "crocus does not drive"),
-    ("mtl", "iris", 1, "no counters"), ("hsw", "i965", 2, "system, crocus or iris"),
+    ("mtl", "iris", 1, "cannot read the counters"), ("hsw", "i965", 2, "system, crocus or iris"),
 ])
 def test_a_driver_that_cannot_be_had_is_refused(tmp_path, device, driver, status, cause):
     assert cause in Profiler(tmp_path).call("--driver", driver, "run", "--", "true", device=device,

@@ -15,6 +15,12 @@ def run(*words, **options):
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
+def libraries_in(logs, pattern):
+    """The libraries that match the pattern in the dynamic loader's logs."""
+    return [name for log in logs for name in re.findall(r"calling init: (.*)", log.read_text())
+            if re.search(pattern, name)]
+
+
 @pytest.fixture
 def check_installation(tmp_path):
     """Replays a trace and runs the libdrm example, with nothing from the checkout."""
@@ -44,14 +50,16 @@ def check_installation(tmp_path):
                      cwd=folder, env=environment)
         assert frames.count("frame\t63") == 2
 
+        # These runs use the system's Mesa, so they get a log of their own.
+        on_system = {**environment, "LD_DEBUG_OUTPUT": folder / "on_system"}
         run(command, "run", "-o", "vulkan.csv", vulkan.SUBJECT, "timeline", cwd=folder,
-            env={**environment, **vulkan.on_lavapipe()})
+            env={**on_system, **vulkan.on_lavapipe()})
         assert len(profiling.read_csv(folder / "vulkan.csv")) == 5
 
         if platform.machine() == "x86_64":
             program = i386.build(folder / "narrow", places.ROOT / "tests/opencl/mock_loader.c",
                                  "-DCL_TARGET_OPENCL_VERSION=300")
-            run(command, "run", "-o", "narrow.csv", program, cwd=folder, env=environment)
+            run(command, "run", "-o", "narrow.csv", program, cwd=folder, env=on_system)
             assert len(profiling.read_csv(folder / "narrow.csv")) == 100
 
         (package_file,) = root.glob("**/pkgconfig/crocus-perf.pc")
@@ -67,11 +75,10 @@ def check_installation(tmp_path):
             "LD_PRELOAD": "libcrocus-sim.so"})
         assert "simulated" in output and re.search(r"gpu_time: [1-9]\d* ns", output)
 
-        loaded = [name for log in folder.glob("loaded.*")
-                  for name in re.findall(r"calling init: (.*)", log.read_text())]
-        ours = [name for name in loaded if re.search("crocus|gallium|_mesa", name)]
+        ours = (libraries_in(folder.glob("loaded.*"), "crocus|gallium|_mesa")
+                + libraries_in(folder.glob("on_system.*"), "crocus"))
         assert any("libgallium" in name for name in ours)
-        assert all(name.startswith(str(root)) for name in ours)
+        assert [name for name in ours if not name.startswith(str(root))] == []
         for log in folder.glob("loaded.*"):
             log.unlink()
 

@@ -38,7 +38,8 @@ def assert_agrees(page, expected):
 
 
 def test_a_program_without_frames(profiler, page):
-    data = profiler.result("run", "-o", "out.html", opencl.SUBJECT, "waiting", 20).data
+    data = profiler.result("run", "--no-stacks", "-o", "out.html", opencl.SUBJECT, "waiting",
+                           20).data
     page.open(profiler.folder / "out.html", width=1000)
     assert_agrees(page, data["opencl"])
     assert page.texts("#tabs a") == ["Overview", "Timeline", "OpenCL", "Run"]

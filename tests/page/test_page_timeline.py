@@ -107,7 +107,7 @@ def test_narrow_slices_show_their_share_and_a_missing_time_is_marked(page, edite
 
 
 def test_each_thread_and_context_has_a_track(profiler, page):
-    rows = profiler.result("run", "-o", "out.html", SUBJECT, "threads").rows
+    rows = profiler.result("run", "--no-stacks", "-o", "out.html", SUBJECT, "threads").rows
     page.open(profiler.folder / "out.html", "view=timeline")
     threads, contexts = (sorted({row[member] for row in rows}) for member in ("thread", "context"))
     assert len(threads) > 1

@@ -108,7 +108,7 @@ def test_work_in_a_second_context_is_growth(profiler):
     profiler.cook("-c vertices", "20 fill=100 worker=50", output="after.json")
     process = profiler.call("diff", "before.json", "after.json", "--fail-above", 5, status=1)
     assert re.search(r"vertices +300 +450 +\+50\.00%  FAIL", process.stdout)
-    assert "differ in 'command'" in process.stderr
+    assert "ran different commands" in process.stderr
 
 
 @pytest.mark.parametrize("step, status, reason", [

@@ -252,11 +252,12 @@ def test_a_capture_by_duration_may_differ_in_its_frames(made, profiler):
     gate(made.profiler, "-c", "vertices", *files, status=PASS)
 
 
-@pytest.mark.parametrize("member, value", [("device", "another GPU"), ("per", "pass")])
-def test_times_from_unlike_runs_do_not_pass_but_counts_do(made, member, value):
+@pytest.mark.parametrize("member, value, reason", [("device", "another GPU", "different devices"),
+                                                   ("per", "pass", "different values of --per")])
+def test_times_from_unlike_runs_do_not_pass_but_counts_do(made, member, value, reason):
     runs = steady(10, 1), steady(10, 2)
     found = judge(made, *runs, status=CANNOT_TELL, **{member: value})
-    assert f"differ in '{member}'" in found["reasons"][0]
+    assert reason in found["reasons"][0]
     judge(made, *runs, "-c", "vertices", status=PASS, **{member: value})
 
 

@@ -69,7 +69,7 @@ def test_mistakes_are_refused_before_the_program_starts(profiler, flags, status,
 
 def test_frames_past_the_end_are_explained(profiler):
     result = profiler.run("--frames 5-9", "frames", 2, 1, 3, status=1)
-    assert "only 2 frames" in result.process.stderr
+    assert "ended after 2 frames" in result.process.stderr
 
 
 @pytest.mark.parametrize("subcommand", ["run", "replay", "diff", "compare"])

@@ -44,12 +44,14 @@ check_setting(const struct scene *scene, GPtrArray *doubts, GPtrArray *remarks)
    if (!before->name && !same_command(before, after))
       sentence_add(
          remarks,
-         "%s differ in 'command', so check that they are of the same scene",
+         "%s ran different commands, so check that they are of the same scene",
          both);
    if (!g_str_equal(before->device, after->device) ||
        before->is_simulated != after->is_simulated)
-      sentence_add(list, "%s differ in 'device'. Measure both on one device",
-                   both);
+      sentence_add(
+         list,
+         "%s were measured on different devices. Measure both on one device",
+         both);
    if (before->level != after->level)
       sentence_add(list,
                    "%s were measured with different values of --per. Use the "

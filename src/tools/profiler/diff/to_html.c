@@ -24,7 +24,7 @@ static const char page_start[] =
    "@media (prefers-color-scheme: dark) { :root { --quiet: #a3a3b5;\n"
    "  --pass: #6fd08c; --fail: #ff8a80; --open: #f3cd7a;\n"
    "  --before: #56b4e9; --after: #ee7a22; } }\n"
-   "body { font: 15px/1.45 system-ui, sans-serif; max-width: 1000px;\n"
+   "body { font: 15px/1.45 system-ui, sans-serif; max-width: 1150px;\n"
    "  margin: 0 auto; padding: 8px 16px 32px; overflow-wrap: anywhere; }\n"
    "h1 { font-size: 22px; } h2 { font-size: 19px; margin-top: 36px; }\n"
    "h3 { font-size: 15px; margin: 24px 0 6px; }\n"

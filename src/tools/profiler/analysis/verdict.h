@@ -13,9 +13,9 @@
 #define START_UP_NOTE "Frame 0 holds the start-up, and is not judged."
 
 #define CAUSE_NOTE                                                             \
-   "Each frame counts as a whole towards the verdict's cause. The shares "     \
-   "split the time within frames, so another cause can have the largest "      \
-   "share."
+   "The cause named above is chosen from whole frames: each frame counts as "  \
+   "a whole towards its own cause. The percentages split the time within "     \
+   "frames, so another cause can have the largest one."
 
 /* Adds one frame's times to the sums that decide what limits the program's
  * speed. If `is_judged` is false, as for the start-up in frame 0, only the

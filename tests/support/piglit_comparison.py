@@ -19,9 +19,9 @@ PROFILER_OPTIONS = ["--per draw", "--per draw", "--per draw --explain", "--per p
 # A result that differs is taken again, since some tests vary by themselves.
 ATTEMPTS = 3
 
-# If it still differs, the test runs alone up to this often, to see whether it can give that result.
-# egl_khr_fence_sync has three different results on Mesa 22.3 without any profiler.
-ATTEMPTS_ALONE = 30
+# This test has three different results on Mesa 22.3 without any profiler. If its result still
+# differs, it runs alone up to this many more times, to see whether it can give that result.
+MORE_RUNS_ALONE = {"spec@egl_khr_fence_sync@conformance": 30}
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def compare(case: Case, profiler: Path, display: str, timeout_s: float) -> tuple
         ours = _outcome([*profiled, *case.command], display, 4 * timeout_s)
         if ours in seen_alone:
             return ours, ours
-    for _ in range(ATTEMPTS_ALONE):
+    for _ in range(MORE_RUNS_ALONE.get(case.name, 0)):
         if _outcome(list(case.command), display, timeout_s) == ours:
             return ours, ours
     return alone, ours

@@ -41,6 +41,10 @@ def test_a_long_span_without_its_reports_is_flagged_and_harms_no_other(boot_glob
 
     client.set(NO_BRIDGE[fault])
     long = measure_draw(gl, duration=LONG)
+    if fault.startswith("buffer-"):
+        # A read that finds the buffer lost restarts the OA unit, which rightly flags any span that
+        # runs during that read. Submitting the next span reads, so let the GPU be idle by then.
+        gl.finish()
     after = measure_draw(gl)
     gl.finish()
     long.poll_until_available()

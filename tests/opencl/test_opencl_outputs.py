@@ -287,6 +287,16 @@ def test_diff_judges_repeated_runs_by_their_median(profiler, profile):
     assert change["after"] > change["before"]
 
 
+def test_diff_says_when_a_range_of_frames_leaves_out_repeated_runs(profiler, profile):
+    for name in ["before.json", "after.json"]:
+        profile("spinning", 100, flags="--repeat 3", output=name)
+    whole, narrowed = (profiler.call("diff", "before.json", "after.json", *flags)
+                       for flags in ([], ["--frames", "0-5"]))
+
+    assert "3 runs" in whole.stdout and "only the first run" not in whole.stderr
+    assert "3 runs" not in narrowed.stdout and "only the first run" in narrowed.stderr
+
+
 def test_kernels_are_totalled_by_their_code(profiler, profile):
     result = profile("namesakes", flags="-o out.txt")
     kernels, programs = (result.data["opencl"][name] for name in ("kernels", "programs"))

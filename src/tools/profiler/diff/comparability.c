@@ -209,6 +209,12 @@ comparability_check(const struct scene *scene, GPtrArray *doubts,
                       "the runs of --repeat followed each other, so a drift of "
                       "the machine's speed looks like a change. 'crocus-perf "
                       "compare' runs the two sides alternately");
+      if (side->has_runs_left_out)
+         sentence_add(remarks,
+                      "only the first run of --repeat is compared, because the "
+                      "later runs store their kernels' times as totals, which "
+                      "--frames cannot narrow. Leave out --frames to compare "
+                      "all runs");
    }
    if (scene->sides[BEFORE].has_runs_for_parts)
       sentence_add(

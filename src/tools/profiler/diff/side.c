@@ -131,11 +131,13 @@ side_add(struct side *side, const struct analysis *analysis, const char *source)
          (char *)side->sources->pdata[0], source);
    if (!g_ptr_array_find(side->sources, source, NULL))
       g_ptr_array_add(side->sources, (char *)source);
-   side->has_repeats |= profile->run_count > 1;
    side->is_paced |= analysis->verdict.cause == CAUSE_IDLE;
 
    note_problems(side, profile, source);
    runs_add(side->runs, analysis, source, side->pool);
+   const unsigned added = side->runs->len - first;
+   side->has_repeats |= added > 1;
+   side->has_runs_left_out |= added < profile->run_count;
    for (unsigned i = first; i < side->runs->len; i++)
       note_faults_of_run(side, side->runs->pdata[i]);
 

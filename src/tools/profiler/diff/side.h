@@ -21,6 +21,9 @@ struct side {
    /* Some profile holds several consecutive runs, made with --repeat. The user
     * is then warned that a drift of the machine's speed looks like a change. */
    bool has_repeats;
+   /* Some runs of --repeat could not be narrowed to the range of --frames, and
+    * are not in `runs`. The user is then told so. */
+   bool has_runs_left_out;
    /* Some run mostly waited for vsync or a frame limiter. If that is so both
     * before and after the change, the user is warned that the frame times hide
     * added work. */

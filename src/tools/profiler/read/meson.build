@@ -8,6 +8,7 @@ tools_sources += files(
   'json_scanner.c',
   'memory_limit.c',
   'saved.c',
+  'saved_head.c',
   'spool.c',
   'spool_folder.c',
   'spool_rows.c',

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Reads a profile from a .json file that `run` or `replay` saved. Files of
- * older versions are converted here, so no other code needs to know of them.
+ * older versions are converted here and in saved_head.c, so no other code needs
+ * to know of them.
  */
 
 #pragma once

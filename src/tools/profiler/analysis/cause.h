@@ -1,30 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Divides each frame's time among causes, such as `compile` or `gpu`, and picks
- * the frame's main cause. The profiler has measured how long the render thread
- * spent in each activity, such as drawing or waiting. The GPU's time tells what
- * the waits were for, and the stack samples explain the time between the API
- * calls. docs/profiling.md lists the causes. */
+/* Picks each frame's main cause, such as `compile` or `gpu`. It adds up the GPU
+ * time of the frame's measured draws or passes, lets ledger.h divide the
+ * frame's time among the causes, and compares the result with recent frames.
+ * docs/profiling.md lists the causes. */
 
 #pragma once
 
 #include "culprit.h"
-#include "hitch.h"
-
-/* How many frames a driver lets the program run ahead of the GPU. */
-#define QUEUED_FRAMES 3
-
-/* The times of one window's latest frames. Each array is a ring, indexed by
- * frame_count modulo its length. */
-struct history {
-   uint64_t frame_count;
-   double recent_ns[RECENT_FRAMES][CAUSE_COUNT];
-   double recent_work_ns[RECENT_FRAMES]; /* each frame's GPU time */
-   /* The time by which each frame's GPU work exceeded the frame's own length.
-    * That work spills into the next frames, and can explain their waits. */
-   double overrun_ns[QUEUED_FRAMES];
-   struct recent_clues clues;
-};
+#include "history.h"
 
 struct cause_finder {
    const struct profile *profile;

@@ -213,13 +213,20 @@ def test_when_nothing_was_measured_the_cause_is_named(profiler, command, cause):
 
 @pytest.mark.parametrize("kind, count", [("no-swap", 20_000), ("fresh-targets", 2_000)])
 def test_the_layers_memory_is_flat(profiler, kind, count):
-    """What the program gains with five times the rows, beyond what it gains alone."""
+    """What the program gains with five times the rows, beyond what it gains alone.
+
+    A row stays in memory until the driver has its result. llvmpipe's own threads deliver results
+    whenever they get a core, so the peak would follow their longest delay. Without those threads,
+    a result is ready as soon as its work is flushed.
+    """
     def growth_kb(run):
         return int(run(5 * count)) - int(run(count))
 
     ours_kb = growth_kb(lambda n: profiler.call("run", "-c", "vertices", "-o", "out.csv", SUBJECT,
-                                                "many", kind, n).stdout)
-    assert ours_kb - growth_kb(lambda n: alone(SUBJECT, "many", kind, str(n))) < 4000
+                                                "many", kind, n, LP_NUM_THREADS=0).stdout)
+    alone_kb = growth_kb(lambda n: alone(SUBJECT, "many", kind, str(n), LP_NUM_THREADS="0"))
+    # The mapped end of the layer's temporary file grows to 1 MB.
+    assert ours_kb - alone_kb < 2000
 
 
 @pytest.mark.parametrize("other, is_complete", [

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "../support/timed_loops.h"
 #include "subject.h"
 
 static uint64_t
@@ -348,29 +349,19 @@ gated(struct subject *subject)
    CHECK(clFinish(queue));
 }
 
-static double
-clock_s(clockid_t clock)
-{
-   struct timespec now;
-   clock_gettime(clock, &now);
-   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static double program_start_s;
+static double program_start_ms;
 
 __attribute__((constructor)) static void
 note_program_start(void)
 {
-   program_start_s = clock_s(CLOCK_MONOTONIC);
+   program_start_ms = clock_ms(CLOCK_MONOTONIC);
 }
 
 static __attribute__((noinline)) void
 prepare_input(void)
 {
    /* Longer than all that came before, however slow the build was. */
-   for (const double end_s = clock_s(CLOCK_THREAD_CPUTIME_ID) + 0.3 +
-                             1.5 * (clock_s(CLOCK_MONOTONIC) - program_start_s);
-        clock_s(CLOCK_THREAD_CPUTIME_ID) < end_s;) {
+   FOR_CPU_MS(300 + 1.5 * (clock_ms(CLOCK_MONOTONIC) - program_start_ms)) {
       for (volatile int step = 0; step < 100000; step++)
          continue;
    }

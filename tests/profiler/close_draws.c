@@ -12,6 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../support/timed_loops.h"
 #include "subject.h"
 
 #define FRAMES    40
@@ -72,13 +73,8 @@ draw_run(void)
 static void
 compute(long ms)
 {
-   struct timespec start, now;
-   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
-   do
-      clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-   while ((now.tv_sec - start.tv_sec) * 1000 +
-             (now.tv_nsec - start.tv_nsec) / 1000000 <=
-          ms);
+   FOR_CPU_MS((double)ms + 1)
+      continue;
 }
 
 /* Three frames have an event between their two runs of draws. */

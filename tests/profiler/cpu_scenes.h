@@ -40,8 +40,6 @@
 
 static double least_ms = 40, amount_ms;
 
-#define FOR_CPU_MS(duration_ms) FOR_MS(CLOCK_THREAD_CPUTIME_ID, duration_ms)
-
 /* A macro, so that the time is the calling function's own. */
 #define COMPUTE(duration_ms)                                                   \
    FOR_CPU_MS(duration_ms)                                                     \

@@ -11,7 +11,7 @@
 
 #pragma once
 
-#include <time.h>
+#include "../support/timed_loops.h"
 
 #define OUTWEIGH_FACTOR 4
 
@@ -21,14 +21,6 @@ static struct {
    double cause_start_ms;
    double longest_rest_ms;
 } scale;
-
-static inline double
-clock_ms(clockid_t clock)
-{
-   struct timespec now;
-   clock_gettime(clock, &now);
-   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 /* The first two frames are left out, because they create and compile things. */
 static inline void
@@ -62,8 +54,3 @@ outweigh_end_frame(void)
    scale.frame++;
    scale.frame_start_ms = clock_ms(CLOCK_MONOTONIC);
 }
-
-/* Repeats a statement until the clock has advanced by that much. */
-#define FOR_MS(clock, duration_ms)                                             \
-   for (const double end_ms = clock_ms(clock) + (duration_ms);                 \
-        clock_ms(clock) < end_ms;)

@@ -14,6 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../support/timed_loops.h"
 #include "subject.h"
 
 #define FRAMES     12
@@ -52,19 +53,10 @@ run_on(int thread, void (*job)(void))
    sem_wait(&done);
 }
 
-static double
-clock_ms(clockid_t clock)
-{
-   struct timespec now;
-   clock_gettime(clock, &now);
-   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static void
 compute(void)
 {
-   for (const double end_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID) + 10;
-        clock_ms(CLOCK_THREAD_CPUTIME_ID) < end_ms;)
+   FOR_CPU_MS(10)
       continue;
 }
 

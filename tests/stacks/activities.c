@@ -108,8 +108,7 @@ read_zeros(void)
 {
    static char bytes[4 << 20];
    const int fd = open("/dev/zero", O_RDONLY);
-   const long long end_ns = time_ns(CLOCK_THREAD_CPUTIME_ID) + 200000000;
-   while (time_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns)
+   FOR_CPU_MS(200)
       CHECK(read(fd, bytes, sizeof(bytes)) == sizeof(bytes));
 }
 
@@ -271,9 +270,7 @@ __asm__(".pushsection .text\n"
 static KEEP void
 call_stub(void)
 {
-   const long long end_ns =
-      time_ns(CLOCK_THREAD_CPUTIME_ID) + WORK_MS * 1000000LL;
-   while (time_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns)
+   FOR_CPU_MS(WORK_MS)
       count_in_stub(1000000);
 }
 

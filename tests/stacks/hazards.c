@@ -196,8 +196,7 @@ masked_waits(void)
    const int epoll = epoll_create1(0);
    struct epoll_event event;
 
-   const long long end_ns = time_ns(CLOCK_THREAD_CPUTIME_ID) + 300000000;
-   while (time_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns) {
+   FOR_CPU_MS(300) {
       for (int call = 0; call < 4; call++) {
          handled = 0;
          kill(getpid(), SIGUSR1);

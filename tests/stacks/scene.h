@@ -11,6 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../support/timed_loops.h"
+
 #ifdef __clang__
 #define KEEP __attribute__((noinline))
 #else
@@ -47,8 +49,7 @@ count_to(int end)
 INLINE void
 spin(int ms)
 {
-   const long long end_ns = time_ns(CLOCK_THREAD_CPUTIME_ID) + ms * 1000000LL;
-   while (time_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns)
+   FOR_CPU_MS(ms)
       count_to(200000);
 }
 

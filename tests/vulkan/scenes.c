@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../support/timed_loops.h"
 #include "harness.h"
 
 #define FRAMES        10
@@ -85,20 +86,12 @@ transfer(struct scene *scene, VkCommandBuffer commands, int count)
    }
 }
 
-static double
-thread_seconds(void)
-{
-   struct timespec now;
-   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* Not static, so that a stack sample can name it. */
 __attribute__((noinline)) void *
 simulate_world(void *data)
 {
    const struct scene *scene = data;
-   while (thread_seconds() < 0.3) {
+   FOR_CPU_MS(300) {
       for (volatile int i = 0; i < 1000000; i++)
          continue;
    }

@@ -38,9 +38,10 @@ reason_for(const struct raw_thread *thread)
              "calls that a sampling timer makes";
    if (thread->obstacles & STACK_NO_TIMER)
       return "the system refused to create a sampling timer";
-   return "the thread was not created with pthread_create(), or its stacks "
-          "came "
-          "faster than crocus-perf could read them";
+   return "the thread was not created with pthread_create(), or it shared a "
+          "core and was seldom running at the kernel's tick, when sampling "
+          "timers expire, or its stacks came faster than crocus-perf could "
+          "read them";
 }
 
 void

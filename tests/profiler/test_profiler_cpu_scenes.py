@@ -122,7 +122,7 @@ def test_every_output_has_the_function_that_is_always_slow(profiler):
         folded[stack] += int(microseconds)
     assert sum(time for stack, time in folded.items()
                if re.match("worker;.*;do_jobs;animate_crowd", stack)
-               ) == pytest.approx(costliest["time_ns"] / 1000, rel=0.01)
+               ) == pytest.approx(costliest["inclusive_ns"] / 1000, rel=0.001)
     assert any(re.search(r";wait_for_jobs;.*;\[waiting\]$", stack) for stack in folded)
 
     events = json.loads((profiler.folder / "out.trace.json").read_text())["traceEvents"]

@@ -9,7 +9,6 @@
  */
 
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "../support/timed_loops.h"
@@ -71,9 +70,9 @@ draw_run(void)
 }
 
 static void
-compute(long ms)
+compute(void)
 {
-   FOR_CPU_MS((double)ms + 1)
+   FOR_CPU_MS(21)
       continue;
 }
 
@@ -89,7 +88,7 @@ pause_between_draws(const struct window *window)
    for (int frame = 0; frame < FRAMES; frame++) {
       draw_run();
       if (frame == 20)
-         compute(20);
+         compute();
       if (frame == 25)
          usleep(20000);
       if (frame == 30)

@@ -12,20 +12,12 @@
 
 #include <stdint.h>
 #include <stdio.h>
-#include <time.h>
 
+#include "../support/timed_loops.h"
 #include "subject.h"
 
 #define WARM_UP_FRAMES   10
 #define FRAMES_IN_FLIGHT 2
-
-static double
-now_us(void)
-{
-   struct timespec now;
-   clock_gettime(CLOCK_MONOTONIC, &now);
-   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 /* A window's swap would hold the program back like this. */
 static void
@@ -53,12 +45,12 @@ main(int argc, char **argv)
    const GLint knob = glGetUniformLocation(program, "knob");
 
    GLsync fences[FRAMES_IN_FLIGHT] = {0};
-   double start_us = 0;
+   double start_ms = 0;
    for (int frame = 0; frame < WARM_UP_FRAMES + frame_count; frame++) {
       if (frame == WARM_UP_FRAMES)
-         start_us = now_us();
+         start_ms = clock_ms(CLOCK_MONOTONIC);
 
-      for (const double until_us = now_us() + busy_us; now_us() < until_us;)
+      FOR_MS(CLOCK_MONOTONIC, busy_us / 1e3)
          continue;
 
       glClear(GL_COLOR_BUFFER_BIT);
@@ -73,6 +65,7 @@ main(int argc, char **argv)
          wait_for_earlier_frame(&fences[frame % FRAMES_IN_FLIGHT]);
       swap(&window);
    }
-   printf("%.1f us a frame on %s\n", (now_us() - start_us) / frame_count,
+   printf("%.1f us a frame on %s\n",
+          (clock_ms(CLOCK_MONOTONIC) - start_ms) * 1e3 / frame_count,
           glGetString(GL_RENDERER));
 }

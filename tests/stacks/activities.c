@@ -147,8 +147,7 @@ faults(char **arguments)
    CHECK(fsync(fd) == 0);
    madvise(map, size_B, MADV_RANDOM);
 
-   const long long end_ns = time_ns(CLOCK_MONOTONIC) + 600000000;
-   while (time_ns(CLOCK_MONOTONIC) < end_ns) {
+   FOR_MS(CLOCK_MONOTONIC, 600) {
       madvise(map, size_B, MADV_DONTNEED);
       posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
       for (size_t i = 0; i < size_B; i += 4096)

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <time.h>
 
-/* Always inlined, so that a stack sample names the function with the loop. */
+/* Always inlined, so that it adds no stack frame even at -O0. */
 static inline __attribute__((always_inline)) double
 clock_ms(clockid_t clock)
 {

@@ -8,20 +8,11 @@
  * target. It presents nothing, so profile it with --frame-end flush.
  */
 
-#include <time.h>
-
+#include "../support/timed_loops.h"
 #include "harness.h"
 
 #define WARM_UP_FRAMES 10
 #define MAX_IN_FLIGHT  4
-
-static double
-now_us(void)
-{
-   struct timespec now;
-   clock_gettime(CLOCK_MONOTONIC, &now);
-   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 static int
 compare(const void *left, const void *right)
@@ -75,14 +66,14 @@ main(int argc, char **argv)
    }
 
    double *times_us = calloc(WARM_UP_FRAMES + frame_count, sizeof(double));
-   double last_us = now_us();
+   double last_us = clock_ms(CLOCK_MONOTONIC) * 1e3;
    for (long frame = 0; frame < WARM_UP_FRAMES + frame_count; frame++) {
       const long slot = frame % in_flight;
       if (frame >= in_flight)
          gpu_wait(&gpu, fences[slot]);
       record(&gpu, commands[slot], pipeline, numbers[1], numbers[3]);
       gpu_submit(gpu.queues, 1, &commands[slot], fences[slot]);
-      times_us[frame] = now_us() - last_us;
+      times_us[frame] = clock_ms(CLOCK_MONOTONIC) * 1e3 - last_us;
       last_us += times_us[frame];
    }
 
